@@ -1,0 +1,143 @@
+//! Where pieces may stand and what they aim at on an empty board.
+//!
+//! Every attack has one shape: a piece *aims* at a square, and hits it when the number of pieces
+//! on the *path* between them is right: one for a cannon, none for the rest.
+
+use super::{Color, Kind, Piece, Square, SquareSet};
+
+/// Fills an array at compile time, where closures and `for` are not to be had.
+macro_rules! table {
+    (|$index:ident| $entry:expr; $len:expr) => {{
+        let mut entries = [{
+            let $index: usize = 0;
+            $entry
+        }; $len];
+        let mut $index = 1;
+        while $index < $len {
+            entries[$index] = $entry;
+            $index += 1;
+        }
+        entries
+    }};
+}
+pub(crate) use table;
+
+/// A distance in files and ranks.
+pub(crate) type Step = (isize, isize);
+
+pub(crate) const STRAIGHT: [Step; 4] = [(-1, 0), (0, -1), (1, 0), (0, 1)];
+pub(crate) const DIAGONAL: [Step; 4] = [(-1, -1), (-1, 1), (1, -1), (1, 1)];
+pub(crate) const ELEPHANT_LEAPS: [Step; 4] = [(-2, -2), (-2, 2), (2, -2), (2, 2)];
+pub(crate) const HORSE_LEAPS: [Step; 8] =
+    [(-2, -1), (-2, 1), (-1, -2), (1, -2), (2, -1), (2, 1), (-1, 2), (1, 2)];
+
+static AIMS: [[SquareSet; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(
+    |from| aims_from(Piece::ALL[piece], Square::at(from)); Square::COUNT
+); Piece::COUNT);
+
+static SOLDIER_ORIGINS: [[SquareSet; Square::COUNT]; 2] = table!(|color| table!(
+    |to| soldier_origins_of(Color::ALL[color], Square::at(to)); Square::COUNT
+); 2);
+
+static PATHS: [[SquareSet; Square::COUNT]; Square::COUNT] = table!(|to| table!(
+    |from| path_between(Square::at(from), Square::at(to)); Square::COUNT
+); Square::COUNT);
+
+/// Where `piece` could go from `from` if nothing were in its way.
+#[inline(always)]
+pub(crate) fn aims(piece: Piece, from: Square) -> SquareSet {
+    AIMS[piece.index()][from.index()]
+}
+
+/// The rank and file of `square`, without it.
+#[inline(always)]
+pub(crate) fn cross(square: Square) -> SquareSet {
+    aims(Piece::RedChariot, square)
+}
+
+/// The squares a horse's leap away.
+#[inline(always)]
+pub(crate) fn horse_ring(square: Square) -> SquareSet {
+    aims(Piece::RedHorse, square)
+}
+
+/// The squares from which a soldier of `color` attacks `to`.
+#[inline(always)]
+pub(crate) fn soldier_origins(color: Color, to: Square) -> SquareSet {
+    SOLDIER_ORIGINS[color.index()][to.index()]
+}
+
+/// What a piece passes over: the squares along a line, a horse's leg or an elephant's eye.
+#[inline(always)]
+pub(crate) fn path(from: Square, to: Square) -> SquareSet {
+    PATHS[to.index()][from.index()]
+}
+
+/// Whether `piece` can ever come to stand on `square`.
+pub(crate) const fn can_stand(piece: Piece, square: Square) -> bool {
+    let square = square.relative_to(piece.color());
+    let (file, rank) = (square.file(), square.rank());
+    let in_palace = file >= 3 && file <= 5 && rank <= 2;
+    match piece.kind() {
+        Kind::General => in_palace,
+        Kind::Advisor => in_palace && (file + rank) % 2 == 1,
+        Kind::Elephant => rank <= 4 && rank % 2 == 0 && (file + rank) % 4 == 2,
+        Kind::Soldier => rank >= 5 || rank >= 3 && file % 2 == 0,
+        Kind::Horse | Kind::Chariot | Kind::Cannon => true,
+    }
+}
+
+/// The targets of those `steps` that end where `piece` can stand.
+pub(crate) const fn reach(piece: Piece, from: Square, steps: &[Step]) -> SquareSet {
+    let [(files, ranks), rest @ ..] = steps else { return SquareSet::EMPTY };
+    let others = reach(piece, from, rest);
+    match from.offset(*files, *ranks) {
+        Some(to) if can_stand(piece, to) => others.union(SquareSet::single(to)),
+        _ => others,
+    }
+}
+
+const fn forward(color: Color) -> isize {
+    match color {
+        Color::Red => 1,
+        Color::Black => -1,
+    }
+}
+
+const fn aims_from(piece: Piece, from: Square) -> SquareSet {
+    if !can_stand(piece, from) {
+        return SquareSet::EMPTY;
+    }
+    match piece.kind() {
+        Kind::General => reach(piece, from, &STRAIGHT),
+        Kind::Advisor => reach(piece, from, &DIAGONAL),
+        Kind::Elephant => reach(piece, from, &ELEPHANT_LEAPS),
+        Kind::Horse => reach(piece, from, &HORSE_LEAPS),
+        Kind::Chariot | Kind::Cannon => SquareSet::on_rank(from.rank(), !(1 << from.file()))
+            .union(SquareSet::on_file(from.file(), !(1 << from.rank()))),
+        // Short of the river, a step sideways ends where no soldier can stand.
+        Kind::Soldier => reach(piece, from, &[(0, forward(piece.color())), (-1, 0), (1, 0)]),
+    }
+}
+
+const fn soldier_origins_of(color: Color, to: Square) -> SquareSet {
+    let soldier = Piece::new(color, Kind::Soldier);
+    if !can_stand(soldier, to) {
+        return SquareSet::EMPTY;
+    }
+    reach(soldier, to, &[(0, -forward(color)), (-1, 0), (1, 0)])
+}
+
+const fn path_between(from: Square, to: Square) -> SquareSet {
+    const fn strictly_between(a: usize, b: usize) -> u16 {
+        (((1 << a) - 1) ^ ((1 << b) - 1)) & !(1 << a | 1 << b)
+    }
+    let files = to.file() as isize - from.file() as isize;
+    let ranks = to.rank() as isize - from.rank() as isize;
+    match (files.abs(), ranks.abs(), from.offset(files / 2, ranks / 2)) {
+        (0, _, _) => SquareSet::on_file(from.file(), strictly_between(from.rank(), to.rank())),
+        (_, 0, _) => SquareSet::on_rank(from.rank(), strictly_between(from.file(), to.file())),
+        (1 | 2, 2, Some(leg_or_eye)) | (2, 1, Some(leg_or_eye)) => SquareSet::single(leg_or_eye),
+        _ => SquareSet::EMPTY,
+    }
+}

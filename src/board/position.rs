@@ -1,0 +1,335 @@
+//! The 9x10 mailbox, and making and unmaking moves on it.
+
+use std::fmt;
+
+use super::geometry::{aims, cross, horse_ring, path, soldier_origins};
+use super::{Color, Kind, Move, Piece, START_FEN, Square, SquareSet, keys};
+
+/// A legal arrangement of pieces and the side to move.
+///
+/// The mailbox is the truth; the sets, masks and key beside it are kept in step with it.
+///
+/// ```
+/// use chuhe::board::Position;
+///
+/// let mut position = Position::default();
+/// let undo = position.make("h2e2".parse()?);
+/// assert_eq!(
+///     position.to_string(),
+///     "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR b - - 1 1"
+/// );
+/// position.unmake(undo);
+/// assert_eq!(position, Position::default());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Position {
+    mailbox: [Option<Piece>; Square::COUNT],
+    by_piece: [SquareSet; Piece::COUNT],
+    by_color: [SquareSet; 2],
+    /// The occupied files of each rank, between two empty ranks that save edge tests.
+    rank_masks: [u16; Square::RANKS + 2],
+    /// The occupied ranks of each file.
+    file_masks: [u16; Square::FILES],
+    key: u64,
+    side: Color,
+    quiet_plies: u32,
+    /// Counted from Red's first move, so always odd when Black is to move.
+    ply: u32,
+}
+
+/// What [`Position::unmake`] needs to take a move back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Undo {
+    pub(crate) mv: Move,
+    pub(crate) piece: Piece,
+    pub(crate) captured: Option<Piece>,
+    quiet_plies: u32,
+    key: u64,
+}
+
+impl Position {
+    /// A board with no pieces, not yet a legal position.
+    pub(super) fn empty(side: Color) -> Self {
+        Self {
+            mailbox: [None; Square::COUNT],
+            by_piece: [SquareSet::EMPTY; Piece::COUNT],
+            by_color: [SquareSet::EMPTY; 2],
+            rank_masks: [0; Square::RANKS + 2],
+            file_masks: [0; Square::FILES],
+            key: if side == Color::Black { keys::BLACK_TO_MOVE } else { 0 },
+            side,
+            quiet_plies: 0,
+            ply: side.index() as u32,
+        }
+    }
+
+    /// Puts a piece on an empty square.
+    pub(super) fn put(&mut self, piece: Piece, square: Square) {
+        self.mailbox[square.index()] = Some(piece);
+        self.toggle_sets(piece, SquareSet::single(square));
+        self.toggle_masks(square);
+        self.key ^= keys::piece_on(piece, square);
+    }
+
+    pub(super) fn set_counters(&mut self, quiet_plies: u32, move_number: u32) {
+        self.quiet_plies = quiet_plies;
+        self.ply = move_number.saturating_sub(1) * 2 + self.side.index() as u32;
+    }
+
+    /// The piece on `square`.
+    #[inline(always)]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.mailbox[square.index()]
+    }
+
+    /// Every piece with its square, from `a0` to `i9`.
+    pub fn placement(&self) -> impl Iterator<Item = (Square, Piece)> {
+        self.occupied().into_iter().map(|square| (square, self.occupant(square)))
+    }
+
+    /// The piece on a square that is known to hold one.
+    #[inline(always)]
+    pub(crate) fn occupant(&self, square: Square) -> Piece {
+        self.piece_at(square).expect("the square is occupied")
+    }
+
+    /// Where one side's pieces of one kind stand.
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, kind: Kind) -> SquareSet {
+        self.by_piece[kind.index() * 2 + color.index()]
+    }
+
+    /// Where one side's pieces stand.
+    #[inline(always)]
+    pub fn army(&self, color: Color) -> SquareSet {
+        self.by_color[color.index()]
+    }
+
+    /// Where one side's chariots, horses and cannons stand.
+    #[inline(always)]
+    pub(crate) fn strong_pieces(&self, color: Color) -> SquareSet {
+        self.pieces(color, Kind::Chariot)
+            | self.pieces(color, Kind::Horse)
+            | self.pieces(color, Kind::Cannon)
+    }
+
+    /// Where all the pieces stand.
+    #[inline(always)]
+    pub fn occupied(&self) -> SquareSet {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    /// Where one side's general stands.
+    #[inline(always)]
+    #[expect(clippy::missing_panics_doc, reason = "a legal position has both generals")]
+    pub fn general(&self, color: Color) -> Square {
+        self.pieces(color, Kind::General).first().expect("each side has a general")
+    }
+
+    /// Whose turn it is.
+    #[inline(always)]
+    pub fn side_to_move(&self) -> Color {
+        self.side
+    }
+
+    /// A hash of the placement and the side to move.
+    #[inline(always)]
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// The plies since the last capture.
+    #[inline(always)]
+    pub fn quiet_plies(&self) -> u32 {
+        self.quiet_plies
+    }
+
+    /// The number of the move that is about to be played, from 1.
+    pub fn move_number(&self) -> u32 {
+        self.ply / 2 + 1
+    }
+
+    /// The occupied files of the rank behind `square` (as Red sees it), its own, and the one ahead.
+    #[inline(always)]
+    pub(crate) fn rank_masks(&self, square: Square) -> [u16; 3] {
+        let rank = square.rank();
+        [self.rank_masks[rank], self.rank_masks[rank + 1], self.rank_masks[rank + 2]]
+    }
+
+    /// The occupied ranks of the file of `square`.
+    #[inline(always)]
+    pub(crate) fn file_mask(&self, square: Square) -> u16 {
+        self.file_masks[square.file()]
+    }
+
+    /// Plays a move, which must be legal: see [`Gen::check`](crate::movegen::Gen::check).
+    ///
+    /// # Panics
+    /// If the origin is empty.
+    #[inline(always)]
+    pub fn make(&mut self, mv: Move) -> Undo {
+        let (piece, captured) = (self.occupant(mv.from), self.piece_at(mv.to));
+        let undo = Undo { mv, piece, captured, quiet_plies: self.quiet_plies, key: self.key };
+        self.key = self.key_after(mv);
+        self.mailbox[mv.from.index()] = None;
+        self.mailbox[mv.to.index()] = Some(piece);
+        self.toggle_move(&undo);
+        self.quiet_plies = if captured.is_some() { 0 } else { self.quiet_plies + 1 };
+        self.ply += 1;
+        self.side = !self.side;
+        undo
+    }
+
+    /// Takes back the latest move.
+    #[inline(always)]
+    pub fn unmake(&mut self, undo: Undo) {
+        self.mailbox[undo.mv.from.index()] = Some(undo.piece);
+        self.mailbox[undo.mv.to.index()] = undo.captured;
+        self.toggle_move(&undo);
+        self.key = undo.key;
+        self.quiet_plies = undo.quiet_plies;
+        self.ply -= 1;
+        self.side = !self.side;
+    }
+
+    /// The key that [`Position::make`] would lead to.
+    #[inline(always)]
+    pub(crate) fn key_after(&self, mv: Move) -> u64 {
+        let piece = self.occupant(mv.from);
+        let capture = self.piece_at(mv.to).map_or(0, |captured| keys::piece_on(captured, mv.to));
+        let step = keys::piece_on(piece, mv.from) ^ keys::piece_on(piece, mv.to);
+        self.key ^ step ^ capture ^ keys::BLACK_TO_MOVE
+    }
+
+    /// Hands the turn over without a move. Doing it again takes it back.
+    #[inline(always)]
+    pub(crate) fn pass(&mut self) {
+        self.side = !self.side;
+        self.key ^= keys::BLACK_TO_MOVE;
+    }
+
+    #[inline(always)]
+    fn toggle_move(&mut self, &Undo { mv, piece, captured, .. }: &Undo) {
+        self.toggle_sets(piece, SquareSet::single(mv.from) | SquareSet::single(mv.to));
+        self.toggle_masks(mv.from);
+        match captured {
+            Some(captured) => self.toggle_sets(captured, SquareSet::single(mv.to)),
+            None => self.toggle_masks(mv.to),
+        }
+    }
+
+    #[inline(always)]
+    fn toggle_sets(&mut self, piece: Piece, squares: SquareSet) {
+        self.by_piece[piece.index()] ^= squares;
+        self.by_color[piece.color().index()] ^= squares;
+    }
+
+    #[inline(always)]
+    fn toggle_masks(&mut self, square: Square) {
+        self.rank_masks[square.rank() + 1] ^= 1 << square.file();
+        self.file_masks[square.file()] ^= 1 << square.rank();
+    }
+
+    /// The pieces of `color` that aim at `square`, whatever is in their way.
+    #[inline(always)]
+    pub(crate) fn aimers(&self, color: Color, square: Square) -> SquareSet {
+        let guards = |kind: Kind| aims(Piece::new(color, kind), square) & self.pieces(color, kind);
+        self.raiders(color, square, SquareSet::EMPTY)
+            | guards(Kind::General)
+            | guards(Kind::Advisor)
+            | guards(Kind::Elephant)
+    }
+
+    /// The pieces of `color` that aim at an enemy general on `square`, its own general among them.
+    #[inline(always)]
+    pub(crate) fn general_aimers(&self, color: Color, square: Square) -> SquareSet {
+        // The palaces share no rank, so a general counts as a chariot.
+        self.raiders(color, square, self.pieces(color, Kind::General))
+    }
+
+    /// The aimers that can cross the river, and those of `sliders` in line with `square`.
+    #[inline(always)]
+    fn raiders(&self, color: Color, square: Square, sliders: SquareSet) -> SquareSet {
+        let sliders =
+            sliders | self.pieces(color, Kind::Chariot) | self.pieces(color, Kind::Cannon);
+        cross(square) & sliders
+            | horse_ring(square) & self.pieces(color, Kind::Horse)
+            | soldier_origins(color, square) & self.pieces(color, Kind::Soldier)
+    }
+
+    /// How many pieces must be on its path for the piece on `from` to capture.
+    #[inline(always)]
+    pub(crate) fn screens_needed(&self, from: Square) -> u32 {
+        matches!(self.piece_at(from), Some(Piece::RedCannon | Piece::BlackCannon)).into()
+    }
+
+    /// Those of `aimers` that would hit `square` if the pieces stood on `occupied`.
+    #[inline(always)]
+    pub(crate) fn hitters(
+        &self,
+        aimers: SquareSet,
+        square: Square,
+        occupied: SquareSet,
+    ) -> SquareSet {
+        let mut hitters = SquareSet::EMPTY;
+        for from in aimers {
+            if (path(from, square) & occupied).len() == self.screens_needed(from) {
+                hitters |= SquareSet::single(from);
+            }
+        }
+        hitters
+    }
+
+    /// The pieces of `color` that attack `square`, pinned or not.
+    #[inline(always)]
+    pub fn attackers(&self, color: Color, square: Square) -> SquareSet {
+        self.hitters(self.aimers(color, square), square, self.occupied())
+    }
+
+    /// The enemy pieces that attack the general of `color`. A facing general counts.
+    #[inline(always)]
+    pub fn checkers(&self, color: Color) -> SquareSet {
+        let general = self.general(color);
+        self.hitters(self.general_aimers(!color, general), general, self.occupied())
+    }
+
+    /// Whether the side to move is in check.
+    pub fn in_check(&self) -> bool {
+        !self.checkers(self.side).is_empty()
+    }
+
+    /// The reflection left to right.
+    pub fn mirrored(&self) -> Self {
+        self.rearranged(self.side, |square, piece| (square.mirrored(), piece))
+    }
+
+    /// The reflection across the river, with the colours and the turn swapped.
+    pub fn flipped(&self) -> Self {
+        self.rearranged(!self.side, |square, piece| {
+            (square.flipped(), Piece::new(!piece.color(), piece.kind()))
+        })
+    }
+
+    fn rearranged(&self, side: Color, image: impl Fn(Square, Piece) -> (Square, Piece)) -> Self {
+        let mut position = Self::empty(side);
+        for (square, piece) in self.placement().map(|(square, piece)| image(square, piece)) {
+            position.put(piece, square);
+        }
+        position.set_counters(self.quiet_plies, self.move_number());
+        position
+    }
+}
+
+impl Default for Position {
+    /// The start position.
+    fn default() -> Self {
+        START_FEN.parse().expect("the start position is legal")
+    }
+}
+
+impl fmt::Debug for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Position({self})")
+    }
+}

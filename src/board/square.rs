@@ -1,0 +1,126 @@
+//! The 90 points of the board.
+
+use std::fmt;
+use std::num::NonZeroU8;
+
+use super::Color;
+
+/// A point of the board. Files 0-8 (`a`-`i`) run from Red's left, ranks 0-9 from Red's back rank.
+///
+/// It is stored as its bit in a [`SquareSet`](super::SquareSet).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square(NonZeroU8);
+
+/// The bit of `a0`, chosen so that the river runs between the two 64-bit halves of a set.
+pub(super) const FIRST_BIT: u8 = 64 - 45;
+
+impl Square {
+    /// The number of files.
+    pub const FILES: usize = 9;
+    /// The number of ranks.
+    pub const RANKS: usize = 10;
+    /// The number of squares.
+    pub const COUNT: usize = Self::FILES * Self::RANKS;
+
+    /// The square on this file and rank, if the board has one.
+    #[inline(always)]
+    pub const fn new(file: usize, rank: usize) -> Option<Self> {
+        if file < Self::FILES && rank < Self::RANKS {
+            Self::from_index(rank * Self::FILES + file)
+        } else {
+            None
+        }
+    }
+
+    /// The inverse of [`Square::index`].
+    #[inline(always)]
+    pub const fn from_index(index: usize) -> Option<Self> {
+        match NonZeroU8::new((index as u8).wrapping_add(FIRST_BIT)) {
+            Some(bit) if index < Self::COUNT => Some(Self(bit)),
+            _ => None,
+        }
+    }
+
+    /// The square of an index that is known to be on the board.
+    #[inline(always)]
+    pub(crate) const fn at(index: usize) -> Self {
+        Self::from_index(index).expect("the index is on the board")
+    }
+
+    /// Every square, from `a0` to `i9`.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+        (0..Self::COUNT).map(Self::at)
+    }
+
+    /// `rank * 9 + file`.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        let index = self.0.get() as usize - FIRST_BIT as usize;
+        // SAFETY: `from_index` is the only constructor, and it checks this. The hint takes the
+        // bounds check off every table that a square indexes.
+        unsafe { std::hint::assert_unchecked(index < Self::COUNT) };
+        index
+    }
+
+    /// The file, 0-8.
+    #[inline(always)]
+    pub const fn file(self) -> usize {
+        (self.index() as u8 % Self::FILES as u8) as usize
+    }
+
+    /// The rank, 0-9.
+    #[inline(always)]
+    pub const fn rank(self) -> usize {
+        (self.index() as u8 / Self::FILES as u8) as usize
+    }
+
+    /// The square this many files and ranks away, if it is on the board.
+    pub const fn offset(self, files: isize, ranks: isize) -> Option<Self> {
+        Self::new(self.file().wrapping_add_signed(files), self.rank().wrapping_add_signed(ranks))
+    }
+
+    /// The reflection left to right.
+    pub const fn mirrored(self) -> Self {
+        Self::at(self.rank() * Self::FILES + (Self::FILES - 1 - self.file()))
+    }
+
+    /// The reflection across the river.
+    #[inline(always)]
+    pub const fn flipped(self) -> Self {
+        Self::at((Self::RANKS - 1 - self.rank()) * Self::FILES + self.file())
+    }
+
+    /// The square as `color` sees it, with that side's back rank as rank 0.
+    #[inline(always)]
+    pub const fn relative_to(self, color: Color) -> Self {
+        match color {
+            Color::Red => self,
+            Color::Black => self.flipped(),
+        }
+    }
+
+    /// The side whose half of the board this is.
+    #[inline(always)]
+    pub const fn territory(self) -> Color {
+        if self.index() < Self::COUNT / 2 { Color::Red } else { Color::Black }
+    }
+
+    /// Reads a square such as `e0` or `E0`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let &[file, rank] = text.as_bytes() else { return None };
+        let file = file.to_ascii_lowercase().checked_sub(b'a')?;
+        Self::new(file.into(), rank.checked_sub(b'0')?.into())
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.file() as u8), self.rank())
+    }
+}
+
+impl fmt::Debug for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

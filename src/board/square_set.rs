@@ -1,0 +1,200 @@
+//! Sets of squares in one `u128`.
+
+use std::fmt;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub};
+
+use super::square::FIRST_BIT;
+use super::{Color, Square};
+
+/// A set of squares. Iteration runs from `a0` to `i9`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct SquareSet(u128);
+
+/// The `a` file of one half of the board: five bits, a rank apart.
+const HALF_FILE: u64 = 1 | 1 << 9 | 1 << 18 | 1 << 27 | 1 << 36;
+
+static SINGLES: [SquareSet; Square::COUNT] = {
+    let mut singles = [SquareSet::EMPTY; Square::COUNT];
+    let mut index = 0;
+    while index < Square::COUNT {
+        singles[index] = SquareSet(1 << (index + FIRST_BIT as usize));
+        index += 1;
+    }
+    singles
+};
+
+impl SquareSet {
+    /// No square.
+    pub const EMPTY: Self = Self(0);
+    /// Every square.
+    pub const ALL: Self = Self(((1 << Square::COUNT) - 1) << FIRST_BIT);
+
+    /// The set of this square alone.
+    #[inline(always)]
+    pub const fn single(square: Square) -> Self {
+        SINGLES[square.index()]
+    }
+
+    /// The half of the board on this side of the river.
+    #[inline(always)]
+    pub const fn territory(color: Color) -> Self {
+        match color {
+            Color::Red => Self(Self::ALL.0 & u64::MAX as u128),
+            Color::Black => Self(Self::ALL.0 & !(u64::MAX as u128)),
+        }
+    }
+
+    /// The squares of a rank that are picked by the low nine bits of `files`.
+    #[inline(always)]
+    pub(crate) const fn on_rank(rank: usize, files: u16) -> Self {
+        // Multiplying by the rank's first bit beats a 128-bit shift, as no rank spans the halves.
+        let (low, high) = SINGLES[rank * Square::FILES].halves();
+        let files = (files & 0x1FF) as u64;
+        Self::from_halves(low * files, high * files)
+    }
+
+    /// The squares of a file that are picked by the low ten bits of `ranks`.
+    #[inline(always)]
+    pub(crate) const fn on_file(file: usize, ranks: u16) -> Self {
+        // Five copies a byte apart put bit `n` of copy `n` at bit `9n`.
+        const COPIES: u64 = 0x01_0101_0101;
+        let low = ((ranks & 31) as u64 * COPIES) & HALF_FILE;
+        let high = ((ranks >> 5 & 31) as u64 * COPIES) & HALF_FILE;
+        Self::from_halves(low << (file + FIRST_BIT as usize), high << file)
+    }
+
+    #[inline(always)]
+    const fn from_halves(low: u64, high: u64) -> Self {
+        Self((high as u128) << 64 | low as u128)
+    }
+
+    /// The bits of Red's territory and of Black's.
+    #[inline(always)]
+    pub(crate) const fn halves(self) -> (u64, u64) {
+        (self.0 as u64, (self.0 >> 64) as u64)
+    }
+
+    /// `|`, for constants.
+    #[inline(always)]
+    pub(crate) const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Every index moved by `step`. The caller keeps squares from wrapping round a side edge.
+    #[inline(always)]
+    pub(crate) const fn shifted(self, step: isize) -> Self {
+        Self((if step < 0 { self.0 >> -step } else { self.0 << step }) & Self::ALL.0)
+    }
+
+    /// Whether `square` is in the set.
+    #[inline(always)]
+    pub const fn contains(self, square: Square) -> bool {
+        self.0 & Self::single(square).0 != 0
+    }
+
+    /// Whether the two sets share a square.
+    #[inline(always)]
+    pub const fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    /// Whether the set has no square.
+    #[inline(always)]
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The number of squares.
+    #[inline(always)]
+    pub const fn len(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// The square with the lowest index.
+    #[inline(always)]
+    pub const fn first(self) -> Option<Square> {
+        if self.is_empty() {
+            return None;
+        }
+        Some(Square::at(self.0.trailing_zeros() as usize - FIRST_BIT as usize))
+    }
+}
+
+/// The iterator of a [`SquareSet`].
+#[derive(Clone, Debug)]
+pub struct Squares(SquareSet);
+
+impl Iterator for Squares {
+    type Item = Square;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Square> {
+        let square = self.0.first()?;
+        self.0.0 &= self.0.0 - 1;
+        Some(square)
+    }
+}
+
+impl IntoIterator for SquareSet {
+    type Item = Square;
+    type IntoIter = Squares;
+
+    #[inline(always)]
+    fn into_iter(self) -> Squares {
+        Squares(self)
+    }
+}
+
+impl FromIterator<Square> for SquareSet {
+    fn from_iter<I: IntoIterator<Item = Square>>(squares: I) -> Self {
+        squares.into_iter().map(Self::single).fold(Self::EMPTY, Self::union)
+    }
+}
+
+macro_rules! bitwise {
+    ($Op:ident $op:ident, $Assign:ident $assign:ident) => {
+        impl $Op for SquareSet {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $op(self, other: Self) -> Self {
+                Self(self.0.$op(other.0))
+            }
+        }
+
+        impl $Assign for SquareSet {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                self.0.$assign(other.0);
+            }
+        }
+    };
+}
+
+bitwise!(BitAnd bitand, BitAndAssign bitand_assign);
+bitwise!(BitOr bitor, BitOrAssign bitor_assign);
+bitwise!(BitXor bitxor, BitXorAssign bitxor_assign);
+
+impl Sub for SquareSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+}
+
+impl Not for SquareSet {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::ALL - self
+    }
+}
+
+impl fmt::Debug for SquareSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(*self).finish()
+    }
+}

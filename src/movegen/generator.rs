@@ -1,0 +1,199 @@
+//! One generator for listing and counting, so that perft proves the code that the search uses.
+
+use arrayvec::ArrayVec;
+
+use super::attacks;
+use super::safety::{Safety, allowed_targets, safe_steps};
+use crate::board::geometry::{aims, cross, horse_ring, path};
+use crate::board::{Color, Kind, Move, Piece, Position, Square, SquareSet};
+use crate::cpu;
+
+/// More than the 119 moves that a full army would have if no piece were in another's way.
+pub const MAX_MOVES: usize = 128;
+
+/// The moves of one position, on the stack.
+pub type MoveList = ArrayVec<Move, MAX_MOVES>;
+
+/// Takes moves as sets of targets, so that counting them needs no list.
+pub(crate) trait Sink {
+    /// The moves of the piece on `from`.
+    fn piece(&mut self, from: Square, targets: SquareSet);
+    /// The moves of the soldiers that stand `step` indices before their targets.
+    fn soldiers(&mut self, step: isize, targets: SquareSet);
+}
+
+struct Count(u32);
+
+impl Sink for Count {
+    #[inline(always)]
+    fn piece(&mut self, _: Square, targets: SquareSet) {
+        self.0 += targets.len();
+    }
+
+    #[inline(always)]
+    fn soldiers(&mut self, _: isize, targets: SquareSet) {
+        self.0 += targets.len();
+    }
+}
+
+impl Sink for MoveList {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: SquareSet) {
+        for to in targets {
+            self.push(Move::new(from, to));
+        }
+    }
+
+    #[inline(always)]
+    fn soldiers(&mut self, step: isize, targets: SquareSet) {
+        for to in targets {
+            self.push(Move::new(Square::at(to.index().wrapping_add_signed(-step)), to));
+        }
+    }
+}
+
+/// The legal moves of a position.
+///
+/// ```
+/// use chuhe::{board::Position, movegen::Gen};
+///
+/// let position = Position::default();
+/// assert_eq!(Gen::new(&position).moves().len(), 44);
+/// assert!(Gen::new(&position).is_legal("h2e2".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Gen<'a> {
+    pub(super) position: &'a Position,
+    safety: Safety,
+}
+
+impl<'a> Gen<'a> {
+    /// Works out the checks and pins of `position`.
+    #[inline(always)]
+    pub fn new(position: &'a Position) -> Self {
+        Self::with_safety(position, Safety::of(position))
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_safety(position: &'a Position, safety: Safety) -> Self {
+        Self { position, safety }
+    }
+
+    /// Every legal move.
+    pub fn moves(&self) -> MoveList {
+        let mut moves = MoveList::new();
+        self.list(SquareSet::ALL, &mut moves);
+        moves
+    }
+
+    /// Appends the legal moves that end on `targets`.
+    #[inline(always)]
+    pub(crate) fn list(&self, targets: SquareSet, moves: &mut MoveList) {
+        cpu::accelerated(
+            #[inline(always)]
+            || self.generate(targets, moves),
+        );
+    }
+
+    /// The number of legal moves.
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        let mut count = Count(0);
+        self.generate(SquareSet::ALL, &mut count);
+        count.0
+    }
+
+    /// Whether any pair of squares is a legal move here.
+    #[inline(always)]
+    pub fn is_legal(&self, mv: Move) -> bool {
+        let position = self.position;
+        let ours = position.army(position.side_to_move());
+        if !ours.contains(mv.from) {
+            return false;
+        }
+        let piece = position.occupant(mv.from);
+        let target = (attacks::targets(position, piece, mv.from) - ours) & SquareSet::single(mv.to);
+        match piece.kind() {
+            Kind::General => !safe_steps(position, target).is_empty(),
+            _ => target.intersects(self.allowed(mv.from)),
+        }
+    }
+
+    /// Whether a legal move attacks the enemy general, directly or by changing a screen or a leg.
+    #[inline(always)]
+    pub fn gives_check(&self, mv: Move) -> bool {
+        let position = self.position;
+        let us = position.side_to_move();
+        let general = position.general(!us);
+        let (from, to) = (SquareSet::single(mv.from), SquareSet::single(mv.to));
+        let occupied = position.occupied() - from | to;
+        let direct = (cross(general) | horse_ring(general)).contains(mv.to)
+            && aims(position.occupant(mv.from), mv.to).contains(general)
+            && (path(mv.to, general) & occupied).len() == position.screens_needed(mv.from);
+        let unmoved = position.general_aimers(us, general) - from;
+        direct || !position.hitters(unmoved, general, occupied).is_empty()
+    }
+
+    #[inline(always)]
+    fn allowed(&self, from: Square) -> SquareSet {
+        if self.safety.bound.contains(from) {
+            allowed_targets(self.position, from)
+        } else {
+            self.safety.open
+        }
+    }
+
+    /// Hands `sink` the legal moves that end on `wanted`.
+    #[inline(always)]
+    pub(crate) fn generate(&self, wanted: SquareSet, sink: &mut impl Sink) {
+        // A copy for each side turns the colour into a constant.
+        match self.position.side_to_move() {
+            Color::Red => self.generate_for(Color::Red, wanted, sink),
+            Color::Black => self.generate_for(Color::Black, wanted, sink),
+        }
+    }
+
+    #[inline(always)]
+    fn generate_for(&self, us: Color, wanted: SquareSet, sink: &mut impl Sink) {
+        const A_FILE: SquareSet = SquareSet::on_file(0, !0);
+        const I_FILE: SquareSet = SquareSet::on_file(Square::FILES - 1, !0);
+        let position = self.position;
+        let wanted = wanted - position.army(us);
+        let open = wanted & self.safety.open;
+        let free = |kind: Kind| position.pieces(us, kind) - self.safety.bound;
+        // Guards stay in one half of a set, and saying so halves their arithmetic.
+        let home = SquareSet::territory(us);
+
+        for from in free(Kind::Chariot) {
+            sink.piece(from, attacks::chariot(position, from) & open);
+        }
+        for from in free(Kind::Cannon) {
+            sink.piece(from, attacks::cannon(position, from) & open);
+        }
+        for from in free(Kind::Horse) {
+            sink.piece(from, attacks::horse(position, from) & open);
+        }
+
+        let forward = if us == Color::Red { 9 } else { -9 };
+        let crossed = free(Kind::Soldier) - home;
+        sink.soldiers(forward, free(Kind::Soldier).shifted(forward) & open);
+        sink.soldiers(-1, (crossed - A_FILE).shifted(-1) & (open - home));
+        sink.soldiers(1, (crossed - I_FILE).shifted(1) & (open - home));
+
+        for from in free(Kind::Elephant) & home {
+            sink.piece(from, attacks::elephant(position, from) & open & home);
+        }
+        for from in free(Kind::Advisor) & home {
+            sink.piece(from, aims(Piece::new(us, Kind::Advisor), from) & open & home);
+        }
+        for from in self.safety.bound & position.army(us) {
+            let targets = attacks::targets(position, position.occupant(from), from);
+            sink.piece(from, targets & wanted & allowed_targets(position, from));
+        }
+
+        let general = position.general(us);
+        let steps = aims(Piece::new(us, Kind::General), general) & wanted & home;
+        sink.piece(general, safe_steps(position, steps) & home);
+    }
+}

@@ -1,0 +1,165 @@
+//! Counting the leaves of the move tree.
+
+use std::hint::black_box;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use super::{Gen, MoveList};
+use crate::board::{Move, Position, SquareSet};
+use crate::{cpu, memory};
+
+/// Deeper than any count that could finish, and shallow enough for any thread's stack.
+pub const MAX_PERFT_DEPTH: u32 = 64;
+
+/// The number of move sequences of `depth` plies. Repetitions and the no-capture limit end none.
+///
+/// ```
+/// use chuhe::{board::Position, movegen::perft};
+///
+/// assert_eq!(perft(&mut Position::default(), 3), 79_666);
+/// ```
+pub fn perft(position: &mut Position, depth: u32) -> u64 {
+    Walk { cache: &[], list_leaves: false, stop: &AtomicBool::new(false) }.leaves(position, depth)
+}
+
+/// Why a count has no result.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PerftError {
+    /// The depth is 0 or above [`MAX_PERFT_DEPTH`].
+    #[error("the perft depth must be from 1 to {MAX_PERFT_DEPTH}")]
+    Depth,
+    /// The hash table is too large.
+    #[error(transparent)]
+    Memory(#[from] memory::OutOfMemory),
+    /// The stop flag was raised.
+    #[error("the count was stopped")]
+    Stopped,
+}
+
+/// A perft with settings. The default is [`perft`]'s: one thread, no hash table, counted leaves.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Perft {
+    /// Threads to share the first moves among; 0 means 1.
+    pub threads: usize,
+    /// Megabytes for remembering subtrees; 0 means none.
+    pub hash_mb: usize,
+    /// Write the last ply's moves into a list, as a search would, instead of counting target sets.
+    pub list_leaves: bool,
+}
+
+impl Perft {
+    /// Each legal move with the leaves below it, `depth` plies from `position`.
+    ///
+    /// # Errors
+    /// If the depth is out of range, the memory is not to be had, or `stop` is raised.
+    pub fn divide(
+        &self,
+        position: &Position,
+        depth: u32,
+        stop: &AtomicBool,
+    ) -> Result<Vec<(Move, u64)>, PerftError> {
+        if !(1..=MAX_PERFT_DEPTH).contains(&depth) {
+            return Err(PerftError::Depth);
+        }
+        let cache = memory::zeroed_table(self.hash_mb)?;
+        let walk = Walk { cache: &cache, list_leaves: self.list_leaves, stop };
+        let moves = Gen::new(position).moves();
+        let counts: Vec<AtomicU64> = moves.iter().map(|_| AtomicU64::new(0)).collect();
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut position = position.clone();
+            while let index = next.fetch_add(1, Relaxed)
+                && index < moves.len()
+            {
+                let undo = position.make(moves[index]);
+                counts[index].store(walk.leaves(&mut position, depth - 1), Relaxed);
+                position.unmake(undo);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..self.threads.min(moves.len()) {
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
+                    log::warn!("counting with fewer threads: {error}");
+                }
+            }
+            work();
+        });
+        if stop.load(Relaxed) {
+            return Err(PerftError::Stopped);
+        }
+        Ok(moves.into_iter().zip(counts.into_iter().map(AtomicU64::into_inner)).collect())
+    }
+}
+
+/// A count and its key XOR that count, so that a write torn between threads reads as a miss.
+type Slot = [AtomicU64; 2];
+
+struct Walk<'a> {
+    cache: &'a [Slot],
+    list_leaves: bool,
+    stop: &'a AtomicBool,
+}
+
+impl Walk<'_> {
+    fn leaves(&self, position: &mut Position, depth: u32) -> u64 {
+        match depth {
+            0 => 1,
+            1 => Gen::new(position).moves().len() as u64,
+            _ if self.stop.load(Relaxed) => 0,
+            _ if self.cache.is_empty() => self.expand(position, depth),
+            _ => self.recall_or_expand(position, depth),
+        }
+    }
+
+    fn recall_or_expand(&self, position: &mut Position, depth: u32) -> u64 {
+        let key = position.key() ^ u64::from(depth).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let [count, check] = &self.cache[memory::slot_of(key, self.cache.len())];
+        let remembered = count.load(Relaxed);
+        if check.load(Relaxed) ^ remembered == key {
+            return remembered;
+        }
+        let leaves = self.expand(position, depth);
+        count.store(leaves, Relaxed);
+        check.store(key ^ leaves, Relaxed);
+        leaves
+    }
+
+    fn expand(&self, position: &mut Position, depth: u32) -> u64 {
+        match depth {
+            2 if !self.list_leaves => sum_over_moves(
+                position,
+                #[inline(always)]
+                |position| Gen::new(position).count().into(),
+            ),
+            2 => sum_over_moves(
+                position,
+                #[inline(always)]
+                |position| {
+                    let mut moves = MoveList::new();
+                    Gen::new(position).generate(SquareSet::ALL, &mut moves);
+                    black_box(&moves).len() as u64
+                },
+            ),
+            _ => sum_over_moves(position, |position| self.leaves(position, depth - 1)),
+        }
+    }
+}
+
+fn sum_over_moves(position: &mut Position, below: impl Fn(&mut Position) -> u64) -> u64 {
+    cpu::accelerated(
+        #[inline(always)]
+        move || {
+            let mut moves = MoveList::new();
+            Gen::new(position).list(SquareSet::ALL, &mut moves);
+            let mut leaves = 0;
+            for &mv in &moves {
+                let undo = position.make(mv);
+                leaves += below(position);
+                position.unmake(undo);
+            }
+            leaves
+        },
+    )
+}

@@ -1,0 +1,80 @@
+//! Legality, decided once a position from the general outward.
+//!
+//! Each enemy piece that aims at the general hits it at exactly one count of pieces on its path. A
+//! move changes that count by at most one, so each aimer allows a plain set of targets, and the
+//! legal targets are what all of them allow. No move is ever tried and taken back, and pins, double
+//! checks and screens need no cases of their own.
+
+use crate::board::geometry::path;
+use crate::board::{Kind, Position, Square, SquareSet};
+
+/// What the safety of its general asks of the side to move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Safety {
+    pub in_check: bool,
+    /// Pieces on an aimer's path, whose targets come from [`allowed_targets`].
+    pub bound: SquareSet,
+    /// The legal targets of every other piece but the general.
+    pub open: SquareSet,
+}
+
+impl Safety {
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        let mut safety = Self { in_check: false, bound: SquareSet::EMPTY, open: SquareSet::ALL };
+        let us = position.side_to_move();
+        let general = position.general(us);
+        let occupied = position.occupied();
+        for aimer in position.general_aimers(!us, general) {
+            let blockers = path(aimer, general) & occupied;
+            let (count, needed) = (blockers.len(), position.screens_needed(aimer));
+            if count <= needed + 1 {
+                safety.in_check |= count == needed;
+                safety.bound |= blockers;
+                safety.open &= allowed_by(position, aimer, general, count);
+            }
+        }
+        safety
+    }
+}
+
+/// Where the piece on `from` may go without leaving its general attacked.
+#[inline(always)]
+pub(super) fn allowed_targets(position: &Position, from: Square) -> SquareSet {
+    let us = position.side_to_move();
+    let general = position.general(us);
+    let others = position.occupied() - SquareSet::single(from);
+    let mut allowed = SquareSet::ALL;
+    for aimer in position.general_aimers(!us, general) {
+        allowed &= allowed_by(position, aimer, general, (path(aimer, general) & others).len());
+    }
+    allowed
+}
+
+/// The targets that keep `aimer` off the general, with `count` other pieces on its path.
+#[inline(always)]
+fn allowed_by(position: &Position, aimer: Square, general: Square, count: u32) -> SquareSet {
+    let gaps = path(aimer, general) - position.occupied();
+    let needed = position.screens_needed(aimer);
+    if count == needed {
+        gaps | SquareSet::single(aimer)
+    } else if count + 1 == needed {
+        !gaps
+    } else {
+        SquareSet::ALL
+    }
+}
+
+/// Those of `steps` on which the general would not be attacked.
+#[inline(always)]
+pub(super) fn safe_steps(position: &Position, steps: SquareSet) -> SquareSet {
+    let us = position.side_to_move();
+    let occupied = position.occupied() - position.pieces(us, Kind::General);
+    let mut safe = steps;
+    for to in steps {
+        if !position.hitters(position.general_aimers(!us, to), to, occupied).is_empty() {
+            safe ^= SquareSet::single(to);
+        }
+    }
+    safe
+}

@@ -1,0 +1,207 @@
+//! A position with the moves that led to it.
+
+use super::no_capture::{DEFAULT_NO_CAPTURE_LIMIT, NoCaptureCount};
+use crate::board::{Kind, Move, Position, Undo};
+use crate::movegen::{Gen, IllegalMove, MoveList, Safety};
+
+/// The longest game that [`Game::play`] accepts.
+pub const MAX_GAME_PLIES: usize = 10_000;
+
+const SEEN_SLOTS: usize = 4096;
+
+/// Why [`Game::play`] refused a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlayError {
+    /// The move breaks a rule.
+    #[error("{0} is illegal: {1}")]
+    Illegal(Move, IllegalMove),
+    /// The game already has [`MAX_GAME_PLIES`] plies.
+    #[error("a game may have at most {MAX_GAME_PLIES} plies")]
+    TooLong,
+}
+
+/// What is known about one position of the game.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    /// The move that led here; none at the start and after a pass.
+    pub undo: Option<Undo>,
+    pub key: u64,
+    pub safety: Safety,
+    /// How many plies back an equal position could lie.
+    pub reversible: u32,
+    no_capture: NoCaptureCount,
+}
+
+/// One mutable position and its history, which is all that a ruling needs.
+///
+/// It accepts moves after [`Game::outcome`] has called a draw or a repetition, because the referee
+/// ends games, and referees differ.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    /// One for the start and one for each ply.
+    pub(super) frames: Vec<Frame>,
+    /// How many frames have each ending of a key. It spares most searches for a repetition.
+    seen: Box<[u16; SEEN_SLOTS]>,
+    no_capture_limit: u32,
+}
+
+impl Game {
+    /// A game that starts from `position`.
+    pub fn new(position: Position) -> Self {
+        let no_capture = NoCaptureCount::starting_at(position.quiet_plies());
+        let mut game = Self {
+            position,
+            frames: Vec::new(),
+            seen: Box::new([0; SEEN_SLOTS]),
+            no_capture_limit: DEFAULT_NO_CAPTURE_LIMIT,
+        };
+        game.push_frame(None, Safety::of(&game.position), 0, no_capture);
+        game
+    }
+
+    /// The position now.
+    #[inline(always)]
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The position that the game started from.
+    pub fn start(&self) -> Position {
+        let mut start = self.position.clone();
+        self.frames.iter().rev().filter_map(|frame| frame.undo).for_each(|undo| start.unmake(undo));
+        start
+    }
+
+    /// The moves so far, first to last.
+    pub fn moves(&self) -> impl DoubleEndedIterator<Item = Move> {
+        self.frames.iter().filter_map(|frame| Some(frame.undo?.mv))
+    }
+
+    /// The number of moves so far.
+    #[inline(always)]
+    pub fn plies(&self) -> usize {
+        self.frames.len() - 1
+    }
+
+    /// The generator of the position now.
+    #[inline(always)]
+    pub fn generator(&self) -> Gen<'_> {
+        Gen::with_safety(&self.position, self.frame().safety)
+    }
+
+    /// The legal moves now.
+    pub fn legal_moves(&self) -> MoveList {
+        self.generator().moves()
+    }
+
+    /// Whether the side to move is in check.
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.frame().safety.in_check
+    }
+
+    /// The plies that count towards the no-capture limit.
+    #[inline(always)]
+    pub fn no_capture_plies(&self) -> u32 {
+        self.frame().no_capture.plies
+    }
+
+    /// The count of [`Game::no_capture_plies`] at which the game is drawn.
+    #[inline(always)]
+    pub fn no_capture_limit(&self) -> u32 {
+        self.no_capture_limit
+    }
+
+    /// Changes [`Game::no_capture_limit`].
+    pub fn set_no_capture_limit(&mut self, plies: u32) {
+        self.no_capture_limit = plies;
+    }
+
+    /// Plays a move.
+    ///
+    /// # Errors
+    /// If the move is illegal or the game too long; the game is then unchanged.
+    pub fn play(&mut self, mv: Move) -> Result<(), PlayError> {
+        if self.plies() >= MAX_GAME_PLIES {
+            return Err(PlayError::TooLong);
+        }
+        self.generator().check(mv).map_err(|fault| PlayError::Illegal(mv, fault))?;
+        self.make(mv);
+        Ok(())
+    }
+
+    /// Takes back the latest move, if there is one, and returns it.
+    pub fn take_back(&mut self) -> Option<Move> {
+        let undo = self.frame().undo?;
+        self.unmake();
+        Some(undo.mv)
+    }
+
+    /// Plays a move that is known to be legal.
+    #[inline(always)]
+    pub(crate) fn make(&mut self, mv: Move) -> Undo {
+        let Frame { reversible, no_capture, .. } = *self.frame();
+        let undo = self.position.make(mv);
+        let safety = Safety::of(&self.position);
+        let (reversible, no_capture) = if undo.captured.is_some() {
+            (0, NoCaptureCount::default())
+        } else {
+            let advances = undo.piece.kind() == Kind::Soldier && mv.from.rank() != mv.to.rank();
+            let reversible = if advances { 0 } else { reversible + 1 };
+            (reversible, no_capture.after(undo.piece.color(), safety.in_check))
+        };
+        self.push_frame(Some(undo), safety, reversible, no_capture);
+        undo
+    }
+
+    /// Hands the turn over, which only a search may do. No repetition reaches across a pass.
+    #[inline(always)]
+    pub(crate) fn pass(&mut self) {
+        self.position.pass();
+        self.push_frame(None, Safety::of(&self.position), 0, self.frame().no_capture);
+    }
+
+    /// Takes back the latest [`Game::make`] or [`Game::pass`].
+    #[inline(always)]
+    pub(crate) fn unmake(&mut self) {
+        let frame = self.frames.pop().expect("there is a move to take back");
+        self.seen[frame.key as usize % SEEN_SLOTS] -= 1;
+        match frame.undo {
+            Some(undo) => self.position.unmake(undo),
+            None => self.position.pass(),
+        }
+    }
+
+    #[inline(always)]
+    fn push_frame(
+        &mut self,
+        undo: Option<Undo>,
+        safety: Safety,
+        reversible: u32,
+        no_capture: NoCaptureCount,
+    ) {
+        let key = self.position.key();
+        self.seen[key as usize % SEEN_SLOTS] += 1;
+        self.frames.push(Frame { undo, key, safety, reversible, no_capture });
+    }
+
+    #[inline(always)]
+    pub(super) fn frame(&self) -> &Frame {
+        &self.frames[self.frames.len() - 1]
+    }
+
+    /// False only if the position now has not occurred before.
+    #[inline(always)]
+    pub(crate) fn may_be_repeated(&self) -> bool {
+        self.seen[self.position.key() as usize % SEEN_SLOTS] > 1
+    }
+}
+
+impl Default for Game {
+    /// A new game from the start position.
+    fn default() -> Self {
+        Self::new(Position::default())
+    }
+}

@@ -1,0 +1,71 @@
+//! Finding a repetition and ruling on it under the World Xiangqi Federation's rules.
+
+use std::cmp::Ordering;
+
+use super::chase::{Reading, chased_by};
+use super::{Game, Outcome, Reason};
+use crate::board::{Color, SquareSet};
+
+/// What one side did with all of its moves in a repetition. The greater fault loses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Conduct {
+    Permitted,
+    PerpetualChase,
+    PerpetualCheck,
+}
+
+impl Game {
+    /// How many plies ago the position now occurred before, latest first.
+    #[inline(always)]
+    pub(crate) fn recurrences(&self) -> impl Iterator<Item = usize> {
+        let (now, frame) = (self.plies(), self.frame());
+        let reach = if self.may_be_repeated() { frame.reversible as usize } else { 0 };
+        (2..reach / 2 + 1)
+            .map(|moves| moves * 2)
+            .filter(move |plies| self.frames[now - plies].key == frame.key)
+    }
+
+    /// The ruling on a repetition made of the last `span` plies.
+    pub(crate) fn rule_on(&self, span: usize) -> Outcome {
+        let [red, black] = Color::ALL.map(|side| self.conduct(side, span, Reading::Standard));
+        let winner = match red.cmp(&black) {
+            Ordering::Equal => return Outcome { winner: None, reason: Reason::Repetition },
+            Ordering::Less => Color::Red,
+            Ordering::Greater => Color::Black,
+        };
+        let reason = match red.max(black) {
+            Conduct::PerpetualCheck => Reason::PerpetualCheck,
+            _ => Reason::PerpetualChase,
+        };
+        Outcome { winner: Some(winner), reason }
+    }
+
+    /// Grades the moves of `side` in the last `span` plies.
+    pub(crate) fn conduct(&self, side: Color, span: usize, reading: Reading) -> Conduct {
+        let frames = &self.frames[self.frames.len() - span..];
+        let plies = || frames.iter().rev().filter_map(|f| Some((f.undo?, f.safety.in_check)));
+        let checks = plies().filter(|&(undo, check)| check && undo.piece.color() == side).count();
+        if checks == span / 2 {
+            return Conduct::PerpetualCheck;
+        }
+        if checks > 0 && reading == Reading::Standard {
+            return Conduct::Permitted;
+        }
+
+        // Walk backwards, following the pieces that every move so far has chased.
+        let mut position = self.position().clone();
+        let mut victims = position.army(!side);
+        for (undo, _) in plies() {
+            position.unmake(undo);
+            if undo.piece.color() == side {
+                victims = chased_by(&mut position, undo.mv, victims, reading);
+                if victims.is_empty() {
+                    return Conduct::Permitted;
+                }
+            } else if victims.contains(undo.mv.to) {
+                victims ^= SquareSet::single(undo.mv.to) | SquareSet::single(undo.mv.from);
+            }
+        }
+        Conduct::PerpetualChase
+    }
+}
