@@ -1,6 +1,7 @@
 //! Chuhe (楚河), a xiangqi engine.
 //!
-//! Each module uses only those before it in this list: [`board`], [`movegen`], [`rules`].
+//! Each module uses only those before it in this list: [`board`], [`movegen`], [`rules`],
+//! [`eval`], [`search`], [`notation`], [`record`].
 //!
 //! ```
 //! use chuhe::rules::Game;
@@ -13,10 +14,27 @@
 //! ```
 
 pub mod board;
+pub mod eval;
+pub mod movegen;
+pub mod notation;
+pub mod record;
+pub mod rules;
+pub mod search;
+
+// The insides of the binaries, which are no part of the library's promise.
+#[cfg(feature = "cli")]
+mod book;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod engine;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod protocol;
+
 mod cpu;
 mod memory;
-pub mod movegen;
-pub mod rules;
 #[cfg(test)]
 mod testing;
 

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `chuhe` binary.
+
+fn main() -> std::process::ExitCode {
+    chuhe::cli::run()
+}

@@ -1,0 +1,3 @@
+//! Tools for contributors: matches, self-play and tuning.
+
+fn main() {}

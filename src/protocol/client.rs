@@ -1,0 +1,1 @@
+//! The other end of UCCI and UCI: driving another engine as a GUI would.

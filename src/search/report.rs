@@ -1,0 +1,86 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use crate::board::Move;
+
+/// The worth of a position to the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// A horse is about 400. A win by the repetition rule is near 20,000, as it is no mate.
+    Cp(i32),
+    /// Mate in this many moves; negative when being mated, and 0 when the game is already lost.
+    Mate(i32),
+}
+
+/// How a score stands to the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// It is the true score at its depth.
+    Exact,
+    /// The true score is at least this.
+    Lower,
+    /// The true score is at most this.
+    Upper,
+}
+
+/// One move and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    /// What the line is worth.
+    pub score: Score,
+    /// Whether the score is exact.
+    pub bound: Bound,
+    /// Legal moves from the root; never empty.
+    pub pv: Vec<Move>,
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The iteration that the best line comes from.
+    pub depth: u32,
+    /// The longest line that was looked at, in plies.
+    pub seldepth: u32,
+    /// The moves made so far, over all threads.
+    pub nodes: u64,
+    /// The time since [`Request::started`](super::Request::started).
+    pub elapsed: Duration,
+    /// The share of the hash table that this search has filled, in thousandths.
+    pub hashfull: u32,
+    /// Best first. Empty only if no move is both legal and allowed.
+    pub lines: Vec<Line>,
+}
+
+impl Report {
+    /// The move to play.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.pv.first().copied()
+    }
+
+    /// The reply that is expected to it.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.pv.get(1).copied()
+    }
+
+    /// The speed of the search.
+    pub fn nodes_per_second(&self) -> u64 {
+        (u128::from(self.nodes) * 1_000_000 / self.elapsed.as_micros().max(1)) as u64
+    }
+}
+
+/// What the hash table remembers of a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remembered {
+    /// A legal move that was best or good enough.
+    pub best_move: Option<Move>,
+    /// What the position was worth.
+    pub score: Score,
+    /// Whether the score is exact.
+    pub bound: Bound,
+    /// The depth that it was searched to.
+    pub depth: u32,
+}

@@ -1,0 +1,107 @@
+//! What to search, for how long, and how to interrupt it.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::board::Move;
+use crate::rules::Game;
+
+/// The deepest iteration of any search.
+pub const MAX_DEPTH: u32 = 100;
+
+/// The clock of the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time left.
+    pub remaining: Duration,
+    /// The time added after each move.
+    pub increment: Duration,
+    /// The moves until more time is given, if it ever is.
+    pub moves_to_go: Option<u32>,
+}
+
+/// A search ends at the first limit that it reaches. With none it runs to [`MAX_DEPTH`].
+///
+/// However tight they are, the first iteration gives a legal move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The last iteration, held to 1..=[`MAX_DEPTH`].
+    pub depth: Option<u32>,
+    /// The most nodes, over all threads.
+    pub nodes: Option<u64>,
+    /// No iteration starts after this many nodes.
+    pub soft_nodes: Option<u64>,
+    /// The time for this move, all of which may be used.
+    pub move_time: Option<Duration>,
+    /// A game clock, of which the search takes a share.
+    pub clock: Option<Clock>,
+    /// Stop on finding a mate in at most this many moves.
+    pub mate: Option<u32>,
+}
+
+/// One search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The position, with the history that decides repetitions.
+    pub game: Game,
+    /// When to stop.
+    pub limits: Limits,
+    /// Moves that are not to be played now.
+    pub banned: Vec<Move>,
+    /// How many of the best moves get a line of their own.
+    pub lines: usize,
+    /// The time that each move loses on its way to the referee's clock.
+    pub overhead: Duration,
+    /// When the time began to run, unless the search ponders.
+    pub started: Instant,
+}
+
+impl Request {
+    /// A search for the best move, with no limit yet, timed from now.
+    pub fn new(game: Game) -> Self {
+        Self {
+            game,
+            limits: Limits::default(),
+            banned: Vec::new(),
+            lines: 1,
+            overhead: Duration::ZERO,
+            started: Instant::now(),
+        }
+    }
+}
+
+/// Lets another thread steer one search.
+#[derive(Debug, Default)]
+pub struct Signals {
+    stop: AtomicBool,
+    pondering: AtomicBool,
+}
+
+impl Signals {
+    /// For a search whose time does not run until [`Signals::ponder_hit`].
+    pub fn pondering() -> Self {
+        Self { stop: false.into(), pondering: true.into() }
+    }
+
+    /// Ends the search, which still reports its best move.
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    /// Starts the time of a pondering search.
+    pub fn ponder_hit(&self) {
+        self.pondering.store(false, Relaxed);
+    }
+
+    /// Whether [`Signals::stop`] was called.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    /// Whether the search still waits for [`Signals::ponder_hit`].
+    pub fn is_pondering(&self) -> bool {
+        self.pondering.load(Relaxed)
+    }
+}

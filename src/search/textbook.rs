@@ -1,0 +1,1 @@
+//! Depth-limited negamax, as the textbooks have it.
