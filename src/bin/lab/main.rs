@@ -1,3 +1,30 @@
 //! Tools for contributors: matches, self-play and tuning.
 
-fn main() {}
+mod arena;
+mod openings;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Whatever ends a subcommand early; its text is shown to the user.
+type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// Tools for working on Chuhe.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    Match(Box<arena::Match>),
+    Merge(arena::Merge),
+}
+
+fn main() -> ExitCode {
+    let result = match Command::parse() {
+        Command::Match(command) => command.run(),
+        Command::Merge(command) => command.run(),
+    };
+    let Err(failure) = result else { return ExitCode::SUCCESS };
+    writeln!(io::stderr(), "error: {failure}").ok();
+    ExitCode::FAILURE
+}

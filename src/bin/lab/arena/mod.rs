@@ -1,0 +1,29 @@
+//! Matches between two engines, and the statistics that judge them.
+
+mod adjudication;
+mod clock;
+mod command;
+mod journal;
+mod merge;
+mod record;
+mod referee;
+mod schedule;
+mod seat;
+mod setup;
+mod statistics;
+mod summary;
+
+use std::io::{self, Write};
+
+pub use command::Match;
+pub use merge::Merge;
+
+fn warn(text: impl std::fmt::Display) {
+    writeln!(io::stderr(), "warning: {text}").ok();
+}
+
+/// Reads exactly `N` numbers with commas between them.
+fn numbers<T: std::str::FromStr, const N: usize>(text: &str) -> Option<[T; N]> {
+    let numbers: Option<Vec<T>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
+    numbers?.try_into().ok()
+}

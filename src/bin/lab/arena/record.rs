@@ -1,0 +1,104 @@
+//! What is kept of one game.
+
+use std::fmt;
+
+use chuhe::board::Color;
+use chuhe::rules::Reason;
+use serde::{Deserialize, Serialize};
+
+/// Why a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ending {
+    /// A rule of the game, by name.
+    Rule(String),
+    Adjudication,
+    MaxPlies,
+    /// An engine declined to move after 100 plies without a capture.
+    DrawClaim,
+    Forfeit(Forfeit),
+}
+
+/// A loss that is the fault of the program and not of its play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Forfeit {
+    IllegalMove,
+    NoMove,
+    FlagFall,
+    Silence,
+    Crash,
+}
+
+impl From<Reason> for Ending {
+    fn from(reason: Reason) -> Self {
+        Self::Rule(reason.to_string())
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rule(name) => name,
+            Self::Adjudication => "adjudication",
+            Self::MaxPlies => "max plies",
+            Self::DrawClaim => "draw claim",
+            Self::Forfeit(Forfeit::IllegalMove) => "illegal move",
+            Self::Forfeit(Forfeit::NoMove) => "no move",
+            Self::Forfeit(Forfeit::FlagFall) => "flag fall",
+            Self::Forfeit(Forfeit::Silence) => "silence",
+            Self::Forfeit(Forfeit::Crash) => "crash",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum GameResult {
+    #[serde(rename = "1-0")]
+    RedWins,
+    #[serde(rename = "1/2-1/2")]
+    Draw,
+    #[serde(rename = "0-1")]
+    BlackWins,
+}
+
+impl From<Option<Color>> for GameResult {
+    fn from(winner: Option<Color>) -> Self {
+        match winner {
+            Some(Color::Red) => Self::RedWins,
+            Some(Color::Black) => Self::BlackWins,
+            None => Self::Draw,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    /// The two games of an opening share this number.
+    pub pair: u32,
+    pub first_is_red: bool,
+    pub result: GameResult,
+    pub ending: Ending,
+    /// What exactly went wrong, after a forfeit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// The least time that the first and the second engine had left after a move.
+    pub least_clock_ms: [Option<i64>; 2],
+    /// As a line of a file of openings.
+    pub opening: String,
+    /// The moves after the opening.
+    pub moves: String,
+    /// The mover's score for each of them, from Red's side.
+    pub scores: Vec<Option<i32>>,
+}
+
+impl Record {
+    /// What the first engine scored: 0, 1 or 2.
+    pub fn half_points(&self) -> usize {
+        match (self.result, self.first_is_red) {
+            (GameResult::Draw, _) => 1,
+            (GameResult::RedWins, true) | (GameResult::BlackWins, false) => 2,
+            _ => 0,
+        }
+    }
+}

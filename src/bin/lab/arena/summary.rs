@@ -1,0 +1,153 @@
+//! Counting results and showing them, always from the first engine's side.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::record::{Ending, Record};
+use super::setup::{Setup, checksum};
+use super::statistics::{Elo, Pentanomial, Sprt};
+use crate::Failure;
+
+#[derive(Default)]
+pub struct Tally {
+    /// The causes of the losses, of the draws and of the wins.
+    endings: [BTreeMap<String, u32>; 3],
+    /// For each engine.
+    forfeits: [u32; 2],
+    least_clock_ms: [Option<i64>; 2],
+    pairs: Pentanomial,
+    /// The half points and the checksum of each game that waits for its partner, by run and pair.
+    unpaired: HashMap<(usize, u32), (usize, String)>,
+    /// The checksums of the pairs, to find those that were played twice move for move.
+    distinct: HashSet<[String; 2]>,
+}
+
+impl Tally {
+    pub fn add(&mut self, run: usize, game: &Record) {
+        let points = game.half_points();
+        *self.endings[points].entry(game.ending.to_string()).or_default() += 1;
+        if matches!(game.ending, Ending::Forfeit(_)) {
+            self.forfeits[points / 2] += 1;
+        }
+        for (least, time) in self.least_clock_ms.iter_mut().zip(game.least_clock_ms) {
+            *least = time.into_iter().chain(*least).min();
+        }
+        let text = format!("{} {} {}", game.first_is_red, game.opening, game.moves);
+        let sum = checksum(text.as_bytes());
+        if let Some((other_points, other_sum)) = self.unpaired.remove(&(run, game.pair)) {
+            self.pairs.0[points + other_points] += 1;
+            let mut sums = [sum, other_sum];
+            sums.sort();
+            self.distinct.insert(sums);
+        } else {
+            self.unpaired.insert((run, game.pair), (points, sum));
+        }
+    }
+
+    /// The losses, draws and wins.
+    fn counts(&self) -> [u32; 3] {
+        self.endings.each_ref().map(|causes| causes.values().sum())
+    }
+
+    pub fn games(&self) -> u32 {
+        self.counts().iter().sum()
+    }
+
+    fn repeated_pairs(&self) -> u32 {
+        self.pairs.pairs() - self.distinct.len() as u32
+    }
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Reporting {
+    /// Test whether the first engine gains ELO1 rather than ELO0; a match stops once that is known
+    #[arg(long, value_name = "ELO0,ELO1[,ALPHA,BETA]", allow_hyphen_values = true)]
+    sprt: Option<Sprt>,
+    /// Print the result as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Reporting {
+    pub fn is_sequential(self) -> bool {
+        self.sprt.is_some()
+    }
+
+    pub fn is_decided(self, tally: &Tally) -> bool {
+        self.sprt.is_some_and(|sprt| sprt.verdict(tally.pairs).is_some())
+    }
+
+    /// The standing in one line.
+    pub fn standing(self, tally: &Tally) -> String {
+        let [losses, draws, wins] = tally.counts();
+        let mut parts = vec![format!("+{wins} ={draws} -{losses}")];
+        if let Some(Elo { estimate, low, high }) = tally.pairs.elo() {
+            parts.push(format!("Elo {estimate:+.1} [{low:+.1}, {high:+.1}]"));
+        }
+        parts.extend(self.sprt.map(|sprt| format!("LLR {:.2}", sprt.llr(tally.pairs))));
+        parts.push(format!("forfeits {}:{}", tally.forfeits[0], tally.forfeits[1]));
+        parts.join(", ")
+    }
+
+    pub fn print(self, setup: &Setup, tally: &Tally) -> Result<(), Failure> {
+        if let repeated @ 1.. = tally.repeated_pairs() {
+            super::warn(format!("pairs that repeat others and narrow the interval: {repeated}"));
+        }
+        let text =
+            if self.json { self.json(setup, tally).to_string() } else { self.text(setup, tally) };
+        match writeln!(io::stdout(), "{text}") {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn text(self, setup: &Setup, tally: &Tally) -> String {
+        let mut rows = vec![
+            ("First", setup.engines[0].to_string()),
+            ("Second", setup.engines[1].to_string()),
+            ("Games", format!("{} at {}", tally.games(), setup.terms.pace)),
+            ("Result", self.standing(tally)),
+            ("Pairs", format!("{:?} with 0, 0.5, 1, 1.5 and 2 points", tally.pairs.0)),
+        ];
+        if let Some(sprt) = self.sprt {
+            let (Sprt { elo0, elo1, .. }, [lower, upper]) = (sprt, sprt.bounds());
+            let verdict = sprt.verdict(tally.pairs).unwrap_or("neither");
+            let test = format!("H0 {elo0} Elo at LLR {lower:.2}, H1 {elo1} Elo at LLR {upper:.2}");
+            rows.push(("SPRT", format!("{verdict} accepted ({test})")));
+        }
+        for (label, causes) in ["Lost by", "Drawn by", "Won by"].iter().zip(&tally.endings).rev() {
+            let causes: Vec<_> = causes.iter().map(|(cause, n)| format!("{cause} {n}")).collect();
+            rows.push((label, causes.join(", ")));
+        }
+        if let [Some(first), Some(second)] = tally.least_clock_ms {
+            rows.push(("Least time", format!("{first} ms and {second} ms")));
+        }
+        rows.retain(|(_, text)| !text.is_empty());
+        let lines: Vec<_> = rows.iter().map(|(label, text)| format!("{label:<11}{text}")).collect();
+        lines.join("\n")
+    }
+
+    /// JSON has no infinity, so an unbounded Elo figure is `null`.
+    fn json(self, setup: &Setup, tally: &Tally) -> Value {
+        let [losses, draws, wins] = tally.counts();
+        let [lost_by, drawn_by, won_by] = &tally.endings;
+        let elo = tally.pairs.elo();
+        let sprt = self.sprt.map(|sprt| {
+            json!({
+                "elo0": sprt.elo0, "elo1": sprt.elo1, "llr": sprt.llr(tally.pairs),
+                "bounds": sprt.bounds(), "accepted": sprt.verdict(tally.pairs),
+            })
+        });
+        json!({
+            "engines": setup.engines, "limit": setup.terms.pace.to_string(),
+            "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
+            "pairs": tally.pairs, "repeated_pairs": tally.repeated_pairs(),
+            "elo": elo.map(|elo| elo.estimate),
+            "elo_low": elo.map(|elo| elo.low), "elo_high": elo.map(|elo| elo.high),
+            "sprt": sprt, "won_by": won_by, "drawn_by": drawn_by, "lost_by": lost_by,
+            "forfeits": tally.forfeits, "least_clock_ms": tally.least_clock_ms,
+        })
+    }
+}

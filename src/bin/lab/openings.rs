@@ -1,0 +1,155 @@
+//! Where games start: lines of a file, or balanced random play.
+
+use std::path::Path;
+
+use chuhe::board::{Move, Position};
+use chuhe::rules::Game;
+use chuhe::search::{Request, Score, Searcher, Signals};
+use rand::prelude::*;
+
+use crate::Failure;
+
+/// The effort spent on judging one random opening.
+const JUDGING_NODES: u64 = 3000;
+/// After this many lopsided openings in a row the next is taken, so that no setting can hang.
+const MAX_REJECTIONS: u32 = 1000;
+
+/// A recipe for random openings.
+#[derive(Clone, Copy, Debug)]
+pub struct Generator {
+    /// The number of random moves from the start position.
+    pub plies: usize,
+    /// The largest advantage for either side, a horse being about 400.
+    pub max_score: i32,
+}
+
+impl Default for Generator {
+    fn default() -> Self {
+        Self { plies: 8, max_score: 120 }
+    }
+}
+
+impl Generator {
+    /// An unfinished game that depends only on `rng`, if `searcher` has one thread.
+    ///
+    /// `searcher` is cleared for each candidate, so a small hash table is quickest.
+    pub fn generate(self, rng: &mut impl Rng, searcher: &mut Searcher) -> Game {
+        let mut rejections = 0;
+        loop {
+            let Some(game) = self.random_game(rng) else { continue };
+            if rejections == MAX_REJECTIONS || self.is_balanced(&game, searcher) {
+                return game;
+            }
+            rejections += 1;
+        }
+    }
+
+    fn random_game(self, rng: &mut impl Rng) -> Option<Game> {
+        let mut game = Game::default();
+        for _ in 0..self.plies {
+            game.play(*game.legal_moves().choose(rng)?).ok()?;
+        }
+        game.outcome().is_none().then_some(game)
+    }
+
+    fn is_balanced(self, game: &Game, searcher: &mut Searcher) -> bool {
+        let mut request = Request::new(game.clone());
+        request.limits.soft_nodes = Some(JUDGING_NODES);
+        request.limits.nodes = Some(4 * JUDGING_NODES);
+        searcher.clear();
+        let report = searcher.search(&request, &Signals::default(), |_| {});
+        let score = report.lines.first().map(|line| line.score);
+        matches!(score, Some(Score::Cp(score)) if score.abs() <= self.max_score)
+    }
+}
+
+/// The lines of a file of openings, each of which [`parse`] accepts.
+pub fn read(path: &Path) -> Result<Vec<String>, Failure> {
+    let name = path.display();
+    let bytes = std::fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    // This follows a byte-order mark, so UTF-16 is read too.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let mut openings = Vec::new();
+    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+        // What follows a semicolon is an EPD record's operations.
+        let line = line.split(['#', ';']).next().unwrap_or_default().trim();
+        if !line.is_empty() {
+            let game = parse(line).map_err(|fault| format!("{name}:{}: {fault}", index + 1))?;
+            openings.push(spell(&game));
+        }
+    }
+    if openings.is_empty() {
+        return Err(format!("{name} holds no openings").into());
+    }
+    Ok(openings)
+}
+
+/// Reads `MOVES`, `FEN` or `FEN moves MOVES`, and refuses a game that is over.
+pub fn parse(line: &str) -> Result<Game, Failure> {
+    let (position, moves) = if line.contains('/') {
+        let (fen, moves) = line.split_once("moves").unwrap_or((line, ""));
+        if fen.split_whitespace().any(|word| word.parse::<Move>().is_ok()) {
+            return Err("the word `moves` must stand between a FEN and its moves".into());
+        }
+        (fen.parse()?, moves)
+    } else {
+        (Position::default(), line)
+    };
+    let mut game = Game::new(position);
+    for word in moves.split_whitespace() {
+        game.play(word.parse()?)?;
+    }
+    match game.outcome() {
+        Some(outcome) => Err(format!("the game is already over: {outcome}").into()),
+        None => Ok(game),
+    }
+}
+
+/// The inverse of [`parse`].
+pub fn spell(game: &Game) -> String {
+    let start = game.start();
+    let mut words: Vec<String> = game.moves().map(|mv| mv.to_string()).collect();
+    if words.is_empty() {
+        return start.to_string();
+    }
+    if start != Position::default() {
+        words.insert(0, format!("{start} moves"));
+    }
+    words.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seed_decides_the_opening() {
+        let mut searcher = Searcher::default();
+        let generator = Generator::default();
+        let games = [1, 2, 1]
+            .map(|seed| generator.generate(&mut StdRng::seed_from_u64(seed), &mut searcher));
+        assert_eq!(spell(&games[0]), spell(&games[2]));
+        assert_ne!(spell(&games[0]), spell(&games[1]));
+        assert!(games.iter().all(|game| game.plies() == generator.plies));
+    }
+
+    #[test]
+    fn spelling_is_the_inverse_of_parsing() {
+        let fen = "4k4/9/9/9/9/9/9/9/9/R2K5 w - - 3 9";
+        for line in ["h2e2 h9g7", fen, &format!("{fen} moves a0a1")] {
+            assert_eq!(spell(&parse(line).unwrap()), line);
+        }
+    }
+
+    #[test]
+    fn refuses_what_cannot_be_played_from() {
+        for (line, cause) in [
+            ("h2e2 h2e2", "illegal"),
+            ("h2e2 hello", "not a move"),
+            ("4k4/9/9/9/9/9/9/9/9/3K5 w", "already over"),
+            ("4k4/9/9/9/9/9/9/9/9/R2K5 w - - 0 1 a0a1", "`moves`"),
+        ] {
+            assert!(parse(line).unwrap_err().to_string().contains(cause), "{line}");
+        }
+    }
+}

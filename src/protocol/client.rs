@@ -1,1 +1,0 @@
-//! The other end of UCCI and UCI: driving another engine as a GUI would.

@@ -1,0 +1,86 @@
+//! Files of openings and of games, and `lab merge`.
+
+use serde_json::{Value, json};
+
+use crate::support::{ONE_PAIR, Scratch};
+
+const MATCH: &str = "match ucci:sound uci:fairy --opening-plies 0 --nodes 1";
+
+fn games(scratch: &Scratch, file: &str) -> Vec<Value> {
+    scratch.read(file).lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn each_opening_is_played_with_both_colours() {
+    let scratch = Scratch::new();
+    scratch.write("openings", "\u{feff}# Two lines\r\nB0-C2\r\n\r\nb0c2\tb9c7 # horses\r\n");
+    scratch.summary("match ucci:sound uci:fairy --nodes 1 --games 4 --openings openings -o run");
+    let games = games(&scratch, "run");
+    let seating = |game: &Value| format!("{} {}", game["opening"], game["first_is_red"]);
+    let mut seatings: Vec<_> = games.iter().map(seating).collect();
+    seatings.sort();
+    let expected =
+        [r#""b0c2 b9c7" false"#, r#""b0c2 b9c7" true"#, r#""b0c2" false"#, r#""b0c2" true"#];
+    assert_eq!(seatings, expected);
+    assert!(games.iter().all(|game| game["moves"].as_str().unwrap().ends_with("c2b0 c7b9")));
+}
+
+#[test]
+fn bad_arguments_are_refused_before_any_game() {
+    let scratch = Scratch::new();
+    scratch.write("illegal", "h2e2\nh2e2 a0a1\n");
+    scratch.write("empty", "\n");
+    for (words, cause) in [
+        ("--openings illegal", "illegal:2: a0a1 is illegal"),
+        ("--openings empty", "no openings"),
+        ("--openings missing", "cannot read missing"),
+        ("--games 3", "even number"),
+        ("--tc 1 --nodes 1", "cannot be used with"),
+        ("--sprt 5,0", "below"),
+        ("-o empty", "--resume"),
+        ("-o empty --resume", "not a file written by"),
+    ] {
+        scratch.assert_refused(&format!("match ucci:sound ucci:sound {words}"), cause);
+    }
+    assert!(!scratch.read("sound").contains("\ngo"));
+    assert_eq!(scratch.read("empty"), "\n");
+}
+
+#[test]
+fn a_file_cut_short_is_read_and_resumed() {
+    let scratch = Scratch::new();
+    scratch.summary(&format!("{MATCH} --games 4 -o run"));
+    let whole = scratch.read("run");
+    for (lost_bytes, games) in [(1, 4), (20, 3)] {
+        scratch.write("run", &whole[..whole.len() - lost_bytes]);
+        assert_eq!(scratch.summary("merge run")["games"], games);
+        let resumed = scratch.summary(&format!("{MATCH} --games 4 -o run --resume"));
+        assert_eq!(resumed["pairs"], json!([0, 0, 2, 0, 0]));
+        assert_eq!(scratch.read("run"), whole);
+    }
+    scratch.assert_refused(&format!("{MATCH} -o run --resume --max-plies 9"), "adjudication");
+}
+
+#[test]
+fn only_runs_of_one_match_are_merged() {
+    let scratch = Scratch::new();
+    scratch.summary(&format!("{MATCH} --games 2 --seed 1 -o a"));
+    scratch.summary(&format!("{MATCH} --games 4 --seed 2 -o b"));
+    assert_eq!(scratch.summary("merge a b")["pairs"], json!([0, 0, 3, 0, 0]));
+    scratch.assert_refused("merge a b a", "same seed");
+
+    scratch.summary(&format!("match uci:fairy ucci:sound {ONE_PAIR} --nodes 1 -o swapped"));
+    scratch.assert_refused("merge a swapped", "the first engine's settings");
+    let b = scratch.read("b");
+    for (edited, cause) in [
+        (b.replace(r#""nodes":1"#, r#""nodes":2"#), "1 nodes against 2 nodes"),
+        (b.replace(r#""version":1"#, r#""version":7"#), "version 7"),
+        (b.replacen("1/2-1/2", "2-0", 1), "line 2 is damaged"),
+        (b.clone() + b.lines().last().unwrap(), "line 6 repeats"),
+        (b.replace(r#""build":""#, r#""build":"0"#), "executable"),
+    ] {
+        scratch.write("edited", edited);
+        scratch.assert_refused("merge a edited", cause);
+    }
+    assert_eq!(scratch.summary("merge a edited --any-build")["games"], 6);
+}

@@ -1,0 +1,8 @@
+//! The `lab` binary and the engine client, against mock engines written in shell.
+
+#![cfg(all(feature = "lab", unix))]
+
+mod client;
+mod files;
+mod games;
+mod support;
