@@ -1,9 +1,61 @@
 //! The command line, one file a subcommand.
 
+mod analyze;
+mod batch;
+mod bench;
+mod diagram;
+mod failure;
+mod flags;
+mod interrupt;
+mod judge;
+mod lines;
+mod output;
+mod perft;
+mod setup;
+
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// A xiangqi engine. With no command, it speaks UCCI or UCI on stdin and stdout.
+#[derive(Parser)]
+#[command(name = "chuhe", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the best move in a position, or in each of a file of them
+    #[command(alias = "analyse")]
+    Analyze(analyze::Args),
+    /// Rule on a game: the result, and why
+    Judge(judge::Args),
+    /// Count the leaves of the move tree
+    Perft(perft::Args),
+    /// Run a fixed search, whose node count identifies the build
+    Bench(bench::Args),
+}
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    crate::protocol::run();
-    ExitCode::SUCCESS
+    let Some(command) = Cli::parse().command else {
+        if io::stdin().is_terminal() {
+            output::note("Waiting for a GUI's `ucci` or `uci`. For the shell, see `chuhe --help`.");
+        }
+        crate::protocol::run();
+        return ExitCode::SUCCESS;
+    };
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or("warn"));
+    let done = match command {
+        Command::Analyze(args) => analyze::run(&args),
+        Command::Judge(args) => judge::run(&args),
+        Command::Perft(args) => perft::run(&args),
+        Command::Bench(args) => bench::run(&args),
+    };
+    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -20,6 +20,7 @@ impl Game {
     pub(crate) fn recurrences(&self) -> impl Iterator<Item = usize> {
         let (now, frame) = (self.plies(), self.frame());
         let reach = if self.may_be_repeated() { frame.reversible as usize } else { 0 };
+        #[expect(clippy::range_plus_one, reason = "an inclusive range is slower to step through")]
         (2..reach / 2 + 1)
             .map(|moves| moves * 2)
             .filter(move |plies| self.frames[now - plies].key == frame.key)

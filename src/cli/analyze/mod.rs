@@ -1,0 +1,197 @@
+//! `chuhe analyze`: the best moves of one position as they improve, or of a batch.
+
+mod textbook;
+mod view;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::ValueEnum;
+
+use super::batch::{self, Input};
+use super::diagram::Glyphs;
+use super::flags::{RuleFlags, SearcherFlags, depth_up_to, positive, seconds, thread_count};
+use super::setup::Setup;
+use super::{Failure, interrupt};
+use crate::rules::Game;
+use crate::search::textbook::Method;
+use crate::search::{Limits, MAX_DEPTH, Report, Request, Searcher};
+use view::View;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
+const DEFAULT_TEXTBOOK_DEPTH: u32 = 4;
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "With no limit, the full search takes 2 seconds and the others go to depth 4.\n\
+                        Ctrl-C prints the best found so far."
+)]
+pub struct Args {
+    /// A FEN, `startpos`, a file with a FEN or EPD on each line, or `-` for stdin
+    #[arg(required = true)]
+    input: Vec<PathBuf>,
+    /// Moves to play first
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+    /// Stop after this many plies
+    #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
+    depth: Option<u32>,
+    /// Stop after this many nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Stop after this long; fractions are allowed
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// How many of the best moves to show
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive())]
+    lines: usize,
+    #[command(flatten)]
+    size: SearcherFlags,
+    /// Positions of a file to search at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    jobs: usize,
+    /// The search
+    #[arg(long, value_enum, default_value_t = Search::Full)]
+    search: Search,
+    /// Fixes the choice of minimax and alphabeta among equal moves
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The evaluation
+    #[arg(long, value_enum, default_value_t = Eval::Classical)]
+    eval: Eval,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// How to draw the pieces
+    #[arg(long, value_enum, value_name = "STYLE")]
+    board: Option<Glyphs>,
+    /// Print JSON, one object a position
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Search {
+    /// The search that the engine plays with
+    Full,
+    /// Textbook negamax with alpha-beta pruning
+    Alphabeta,
+    /// Textbook negamax
+    Minimax,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Eval {
+    /// Material plus position
+    Classical,
+    #[value(hide = true)]
+    Network,
+}
+
+enum Finder {
+    Full(Box<Searcher>),
+    Textbook { method: Method, seed: u64 },
+}
+
+/// Searches one position after another, each as if it were the first.
+struct Analyst {
+    finder: Finder,
+    limits: Limits,
+    lines: usize,
+    rules: RuleFlags,
+    moves: String,
+}
+
+impl Analyst {
+    fn new(args: &Args) -> Result<Self, Failure> {
+        let textbook =
+            |method| Finder::Textbook { method, seed: args.seed.unwrap_or_else(rand::random) };
+        let finder = match args.search {
+            Search::Full => Finder::Full(Box::new(args.size.searcher()?)),
+            Search::Alphabeta => textbook(Method::AlphaBeta),
+            Search::Minimax => textbook(Method::Minimax),
+        };
+        let mut limits = Limits {
+            depth: args.depth,
+            nodes: args.nodes,
+            move_time: args.time,
+            ..Limits::default()
+        };
+        if limits == Limits::default() {
+            match finder {
+                Finder::Full(_) => limits.move_time = Some(DEFAULT_TIME),
+                Finder::Textbook { .. } => limits.depth = Some(DEFAULT_TEXTBOOK_DEPTH),
+            }
+        }
+        Ok(Self { finder, limits, lines: args.lines, rules: args.rules, moves: args.moves.clone() })
+    }
+
+    fn read(&self, text: &str) -> Result<Setup, String> {
+        let mut setup = Setup::read(text, &self.moves)?;
+        setup.game.set_no_capture_limit(self.rules.no_capture_limit);
+        Ok(setup)
+    }
+
+    fn search(&mut self, game: &Game, on_report: impl FnMut(&Report)) -> Report {
+        let request =
+            || Request { limits: self.limits, lines: self.lines, ..Request::new(game.clone()) };
+        match &mut self.finder {
+            Finder::Full(searcher) => {
+                searcher.clear();
+                searcher.search(&request(), interrupt::signals(), on_report)
+            }
+            &mut Finder::Textbook { method, seed } => {
+                textbook::search(request(), method, seed, on_report)
+            }
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    if args.eval == Eval::Network {
+        return Err(Failure::input("this build has no network: use `--eval classical`"));
+    }
+    if args.search != Search::Full && args.lines > 1 {
+        return Err(Failure::Usage("only `--search full` gives more than one line".into()));
+    }
+    let view = View { glyphs: args.board.unwrap_or(Glyphs::Letters) };
+    match Input::recognise(&args.input)? {
+        Input::Position(text) => analyze_one(&text, args, view),
+        Input::File(path) => analyze_file(&path, args, view),
+    }
+}
+
+fn analyze_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
+    let mut analyst = Analyst::new(args)?;
+    let setup = analyst.read(text).map_err(Failure::Input)?;
+    let game = &setup.game;
+    if args.json {
+        return view.json(&setup, &analyst.search(game, |_| {}), None);
+    }
+    // From here on Ctrl-C gets an answer.
+    let signals = interrupt::signals();
+    view.heading(game)?;
+    let mut shown = Report::default();
+    let report = analyst.search(game, |report| {
+        if (report.depth, &report.lines) != (shown.depth, &shown.lines) {
+            shown = report.clone();
+            // With nobody reading there is no point in going on. The last line reports the error.
+            view.iteration(game, report).unwrap_or_else(|_| signals.stop());
+        }
+    });
+    view.conclusion(game, &report)
+}
+
+fn analyze_file(path: &Path, args: &Args, view: View) -> Result<(), Failure> {
+    let worker = |_| {
+        let mut analyst = Analyst::new(args)?;
+        Ok(move |text: &str| {
+            let setup = analyst.read(text)?;
+            let report = analyst.search(&setup.game, |_| {});
+            Ok((setup, report))
+        })
+    };
+    let workers = (0..args.jobs).map(worker).collect::<Result<_, Failure>>()?;
+    batch::run(path, workers, args.json, |line, (setup, report)| {
+        if args.json { view.json(&setup, &report, Some(line)) } else { view.entry(&setup, &report) }
+    })
+}

@@ -1,0 +1,141 @@
+//! An analysis, as text for people or as JSON.
+
+use serde::Serialize;
+
+use crate::board::Move;
+use crate::cli::Failure;
+use crate::cli::diagram::{Glyphs, diagram};
+use crate::cli::output::{printable, say, say_json};
+use crate::cli::setup::Setup;
+use crate::rules::{Game, Outcome};
+use crate::search::{Bound, Line, Report, Score};
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub glyphs: Glyphs,
+}
+
+#[derive(Serialize)]
+struct Analysis<'a> {
+    fen: String,
+    bestmove: Option<String>,
+    depth: u32,
+    nodes: u64,
+    time_ms: u128,
+    lines: Vec<JsonLine>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+#[derive(Serialize)]
+struct JsonLine {
+    score: JsonScore,
+    pv: Vec<String>,
+    text: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum JsonScore {
+    Cp(i32),
+    Mate(i32),
+}
+
+impl View {
+    /// The board and the head of the table.
+    pub fn heading(self, game: &Game) -> Result<(), Failure> {
+        let position = game.position();
+        say(format_args!("{}\n\n{position}", diagram(position, self.glyphs)))?;
+        say(state(game))?;
+        if game.legal_moves().is_empty() {
+            return Ok(());
+        }
+        say("\ndepth     score        nodes  seconds  line")
+    }
+
+    /// A row of the table for each line.
+    pub fn iteration(self, game: &Game, report: &Report) -> Result<(), Failure> {
+        let Report { depth, nodes, elapsed, lines, .. } = report;
+        let seconds = elapsed.as_secs_f64();
+        lines.iter().try_for_each(|line| {
+            let (score, moves) = (score(line), self.moves(game, &line.pv));
+            say(format_args!("{depth:>5} {score:>9} {nodes:>12} {seconds:>8.2}  {moves}"))
+        })
+    }
+
+    pub fn conclusion(self, game: &Game, report: &Report) -> Result<(), Failure> {
+        let Some(best) = report.lines.first() else { return Ok(()) };
+        say(format_args!("\nBest move: {} ({})", self.moves(game, &best.pv[..1]), score(best)))
+    }
+
+    /// One position of a batch.
+    pub fn entry(self, setup: &Setup, report: &Report) -> Result<(), Failure> {
+        let game = &setup.game;
+        let id = setup.id().map(|id| format!("  {}", printable(id))).unwrap_or_default();
+        say(format_args!("{}{id}", game.position()))?;
+        if game.outcome().is_some() {
+            say(format_args!("  {}", state(game)))?;
+        }
+        report.lines.iter().try_for_each(|line| {
+            let (depth, moves) = (report.depth, self.moves(game, &line.pv));
+            say(format_args!("  depth {depth}  {}  {moves}", score(line)))
+        })
+    }
+
+    /// `line` is the position's place in a batch.
+    pub fn json(self, setup: &Setup, report: &Report, line: Option<u64>) -> Result<(), Failure> {
+        let game = &setup.game;
+        let lines = report.lines.iter().map(|line| JsonLine {
+            score: match line.score {
+                Score::Cp(value) => JsonScore::Cp(value),
+                Score::Mate(moves) => JsonScore::Mate(moves),
+            },
+            pv: line.pv.iter().map(Move::to_string).collect(),
+            text: self.moves(game, &line.pv),
+        });
+        let outcome = game.outcome();
+        say_json(&Analysis {
+            fen: game.position().to_string(),
+            bestmove: report.best_move().map(|mv| mv.to_string()),
+            depth: report.depth,
+            nodes: report.nodes,
+            time_ms: report.elapsed.as_millis(),
+            lines: lines.collect(),
+            line,
+            id: setup.id(),
+            result: outcome.map(Outcome::result),
+            reason: outcome.map(|outcome| outcome.reason.to_string()),
+        })
+    }
+
+    fn moves(self, _game: &Game, moves: &[Move]) -> String {
+        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn state(game: &Game) -> String {
+    let side = game.position().side_to_move();
+    match game.outcome() {
+        Some(outcome) => format!("{side} to move, but the game is over: {outcome}."),
+        None if game.in_check() => format!("{side} to move, in check."),
+        None => format!("{side} to move."),
+    }
+}
+
+fn score(line: &Line) -> String {
+    let bound = match line.bound {
+        Bound::Exact => "",
+        Bound::Lower => ">=",
+        Bound::Upper => "<=",
+    };
+    match line.score {
+        Score::Cp(value) => format!("{bound}{value:+}"),
+        Score::Mate(moves) => format!("{bound}mate {moves}"),
+    }
+}

@@ -1,0 +1,56 @@
+//! The flags that several subcommands share.
+
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+
+use super::Failure;
+use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
+use crate::search::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};
+
+/// The size of the full search.
+#[derive(clap::Args)]
+pub struct SearcherFlags {
+    /// Threads for one search
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
+    threads: usize,
+    /// The hash table of one search
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB, value_parser = positive())]
+    hash: usize,
+}
+
+impl SearcherFlags {
+    pub fn searcher(&self) -> Result<Searcher, Failure> {
+        let mut searcher = Searcher::default();
+        searcher.set_threads(self.threads);
+        searcher.set_hash(self.hash).map_err(|error| Failure::at("--hash", error))?;
+        Ok(searcher)
+    }
+}
+
+/// The rules on which referees differ.
+#[derive(Clone, Copy, clap::Args)]
+pub struct RuleFlags {
+    /// Plies without a capture that draw the game
+    #[arg(long, value_name = "PLIES", default_value_t = DEFAULT_NO_CAPTURE_LIMIT)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    pub no_capture_limit: u32,
+}
+
+pub fn positive() -> RangedU64ValueParser<usize> {
+    (1..).into()
+}
+
+pub fn thread_count() -> RangedU64ValueParser<usize> {
+    (1..=MAX_THREADS as u64).into()
+}
+
+pub fn depth_up_to(deepest: u32) -> RangedU64ValueParser<u32> {
+    (1..=u64::from(deepest)).into()
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const YEAR: f64 = 365.0 * 24.0 * 3600.0;
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=YEAR).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("expected seconds from 0 to a year, such as 2.5")
+}

@@ -1,0 +1,60 @@
+//! `chuhe judge`: the ruling on a game.
+
+use serde::Serialize;
+
+use super::Failure;
+use super::flags::RuleFlags;
+use super::output::{say, say_json};
+use super::setup::Setup;
+use crate::rules::{Game, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Where the game starts: a FEN or `startpos`
+    #[arg(value_name = "FEN", default_value = "startpos")]
+    position: Vec<String>,
+    /// The moves of the game
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// Print a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Ruling {
+    result: &'static str,
+    reason: String,
+    /// The plies up to the ending, or all of them.
+    ply: usize,
+    fen: String,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let whole = Setup::read(&args.position.join(" "), &args.moves).map_err(Failure::Input)?.game;
+    let mut game = Game::new(whole.start());
+    game.set_no_capture_limit(args.rules.no_capture_limit);
+    for mv in whole.moves() {
+        if game.outcome().is_some() {
+            break;
+        }
+        game.make(mv);
+    }
+
+    let outcome = game.outcome();
+    let (result, ply) = (outcome.map_or("*", Outcome::result), game.plies());
+    if args.json {
+        let reason = outcome.map_or("in progress".into(), |outcome| outcome.reason.to_string());
+        return say_json(&Ruling { result, reason, ply, fen: game.position().to_string() });
+    }
+    let ruling = outcome.map_or_else(|| in_progress(&game), |outcome| outcome.to_string());
+    let of_all = if ply < whole.plies() { format!(" of {}", whole.plies()) } else { String::new() };
+    say(format_args!("{result} {ruling} (ply {ply}{of_all})"))
+}
+
+fn in_progress(game: &Game) -> String {
+    let check = if game.in_check() { " and in check" } else { "" };
+    format!("in progress, {} to move{check}", game.position().side_to_move())
+}

@@ -1,0 +1,51 @@
+//! Results to stdout and everything else to stderr, with no panic when either is closed.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Failure;
+
+/// Prints a line of results.
+pub fn say(line: impl Display) -> Result<(), Failure> {
+    writeln!(io::stdout().lock(), "{line}").map_err(Failure::Output)
+}
+
+/// Prints one JSON object on a line.
+pub fn say_json(object: &impl Serialize) -> Result<(), Failure> {
+    say(serde_json::to_string(object).map_err(|error| Failure::Output(error.into()))?)
+}
+
+/// Prints a line that is no result.
+pub fn note(line: impl Display) {
+    // With stderr gone there is nowhere left to say so.
+    let _ = writeln!(io::stderr().lock(), "{line}");
+}
+
+/// Prints an error.
+pub fn complain(cause: impl Display) {
+    note(format_args!("chuhe: {}", printable(&cause.to_string())));
+}
+
+/// Reports a bad line of `source`, after which the rest still runs.
+pub fn bad_line(source: &str, line: u64, error: &str, json: bool) -> Result<(), Failure> {
+    #[derive(Serialize)]
+    struct BadLine<'a> {
+        line: u64,
+        error: &'a str,
+    }
+    complain(format_args!("{source}, line {line}: {error}"));
+    if json { say_json(&BadLine { line, error }) } else { Ok(()) }
+}
+
+/// Text from a file, made unable to steer the terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "\u{fffd}")
+}
+
+/// How many in a second.
+pub fn rate(count: u64, elapsed: Duration) -> u128 {
+    u128::from(count) * 1_000_000_000 / elapsed.as_nanos().max(1)
+}

@@ -1,0 +1,104 @@
+//! `chuhe perft --suite`: checking a file of positions against their known counts.
+
+use std::path::Path;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::{Args, leaves};
+use crate::board::{Position, excerpt};
+use crate::cli::Failure;
+use crate::cli::lines::Lines;
+use crate::cli::output::{bad_line, say, say_json};
+use crate::cli::setup::Setup;
+use crate::movegen::MAX_PERFT_DEPTH;
+
+#[derive(Serialize)]
+struct Check {
+    line: u64,
+    fen: String,
+    depth: u32,
+    expected: u64,
+    nodes: u64,
+    ok: bool,
+    time_ms: u128,
+}
+
+#[derive(Default)]
+struct Tally {
+    right: u64,
+    wrong: u64,
+    bad_lines: u64,
+}
+
+/// Checks every count of the file up to `deepest`.
+pub fn check(path: &Path, deepest: u32, args: &Args) -> Result<(), Failure> {
+    let lines = Lines::open(path)?;
+    let name = lines.name().to_owned();
+    let Tally { right, wrong, bad_lines } = match tally(lines, &name, deepest, args) {
+        // A check that was cut short has not passed, even if its reader only stopped listening.
+        Err(Failure::Output(error)) => return Err(Failure::at("cannot write the output", error)),
+        tally => tally?,
+    };
+    let summary = format!("{right} of {} counts match", right + wrong);
+    match (right, wrong, bad_lines) {
+        (0, 0, 0) => Err(Failure::at(name, "there is no count to check")),
+        (_, 0, 0) if args.json => Ok(()),
+        (_, 0, 0) => say(summary),
+        (_, _, 0) => Err(Failure::at(name, summary)),
+        _ => Err(Failure::at(name, format_args!("{summary}; bad lines: {bad_lines}"))),
+    }
+}
+
+fn tally(lines: Lines, name: &str, deepest: u32, args: &Args) -> Result<Tally, Failure> {
+    let mut tally = Tally::default();
+    for line in lines {
+        let line = line?;
+        let (position, counts) = match line.text.and_then(|text| read_case(&text)) {
+            Ok(case) => case,
+            Err(error) => {
+                tally.bad_lines += 1;
+                bad_line(name, line.number, &error, args.json)?;
+                continue;
+            }
+        };
+        for (depth, expected) in counts.into_iter().filter(|&(depth, _)| depth <= deepest) {
+            let started = Instant::now();
+            let nodes = leaves(&args.divide(&position, depth)?, depth);
+            let time_ms = started.elapsed().as_millis();
+            let (line, fen, ok) = (line.number, position.to_string(), nodes == expected);
+            *(if ok { &mut tally.right } else { &mut tally.wrong }) += 1;
+            if args.json {
+                say_json(&Check { line, fen, depth, expected, nodes, ok, time_ms })?;
+            } else if !ok {
+                say(format_args!("line {line}, depth {depth}: {nodes}, not {expected}: {fen}"))?;
+            }
+        }
+    }
+    Ok(tally)
+}
+
+/// A position, and its count at each depth.
+fn read_case(line: &str) -> Result<(Position, Vec<(u32, u64)>), String> {
+    let setup = Setup::read(line, "")?;
+    let is_label = |text: &&String| {
+        let opcode = text.split_whitespace().next().unwrap_or_default();
+        matches!(opcode, "id" | "c0" | "hmvc" | "fmvn")
+    };
+    let counts = setup.operations.iter().filter(|text| !is_label(text)).map(|text| {
+        read_count(text).ok_or_else(|| format!("`{}` is not a count like `D1 44`", excerpt(text)))
+    });
+    let counts = counts.collect::<Result<Vec<_>, _>>()?;
+    if counts.is_empty() {
+        return Err("no count like `;D1 44` follows the position".into());
+    }
+    Ok((setup.game.position().clone(), counts))
+}
+
+fn read_count(text: &str) -> Option<(u32, u64)> {
+    let (depth, count) = text.strip_prefix(['D', 'd'])?.split_once(char::is_whitespace)?;
+    Some((
+        depth.parse().ok().filter(|&depth| depth <= MAX_PERFT_DEPTH)?,
+        count.trim().parse().ok()?,
+    ))
+}

@@ -1,1 +1,0 @@
-//! Depth-limited negamax, as the textbooks have it.
