@@ -1,0 +1,86 @@
+//! The long-lived thread that searches and counts.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
+
+use crate::board::{Move, Position};
+use crate::movegen::{Perft, PerftError};
+use crate::search::{Report, Request, Searcher, Signals};
+
+/// What a piece of work came to.
+pub enum Answer {
+    /// The last report of a search.
+    Search(Report),
+    /// The leaves below each move.
+    Count(Result<Vec<(Move, u64)>, PerftError>),
+}
+
+/// News from the worker.
+pub enum Event<'a> {
+    Progress(&'a Report),
+    Finished(Answer),
+}
+
+pub(super) enum Task {
+    Search(Box<Request>),
+    Count { position: Box<Position>, depth: u32, threads: usize },
+}
+
+/// Steers one task, of either kind.
+pub(super) struct Controls {
+    pub signals: Signals,
+    stop_count: AtomicBool,
+}
+
+impl Controls {
+    pub fn new(signals: Signals) -> Self {
+        Self { signals, stop_count: false.into() }
+    }
+
+    pub fn stop(&self) {
+        self.signals.stop();
+        self.stop_count.store(true, Relaxed);
+    }
+}
+
+pub(super) struct Job {
+    pub task: Task,
+    pub controls: Arc<Controls>,
+}
+
+/// Does an [`Engine`](super::Engine)'s thinking.
+pub struct Worker {
+    searcher: Arc<Mutex<Searcher>>,
+    jobs: mpsc::Receiver<Job>,
+}
+
+impl Worker {
+    pub(super) fn new(searcher: Arc<Mutex<Searcher>>) -> (mpsc::Sender<Job>, Self) {
+        let (sender, jobs) = mpsc::channel();
+        (sender, Self { searcher, jobs })
+    }
+
+    /// Works on the calling thread until `on_event` breaks or the engine is dropped.
+    pub fn run(self, mut on_event: impl FnMut(Event) -> ControlFlow<()>) {
+        for Job { task, controls } in &self.jobs {
+            let answer = match task {
+                Task::Search(request) => {
+                    let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+                    Answer::Search(searcher.search(&request, &controls.signals, |report| {
+                        if on_event(Event::Progress(report)).is_break() {
+                            controls.stop();
+                        }
+                    }))
+                }
+                Task::Count { position, depth, threads } => {
+                    let perft = Perft { threads, ..Perft::default() };
+                    Answer::Count(perft.divide(&position, depth, &controls.stop_count))
+                }
+            };
+            if on_event(Event::Finished(answer)).is_break() {
+                return;
+            }
+        }
+    }
+}

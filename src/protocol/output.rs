@@ -1,0 +1,43 @@
+//! Lines of output, gathered so that each reply is one write.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+/// The way to the GUI.
+#[derive(Default)]
+pub struct Output {
+    pending: String,
+    closed: bool,
+}
+
+impl Output {
+    pub fn line(&mut self, line: impl Display) {
+        log::debug!("< {line}");
+        self.pending += &line.to_string();
+        self.pending.push('\n');
+    }
+
+    pub fn flush(&mut self) {
+        if !self.pending.is_empty() {
+            let mut stdout = io::stdout().lock();
+            let written = stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush());
+            self.closed |= written.is_err();
+            self.pending.clear();
+        }
+    }
+
+    /// Ends the session.
+    pub fn close(&mut self) {
+        self.closed = true;
+    }
+
+    /// Whether the session was ended, or nobody listens any more.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+}
+
+/// The items with single spaces between them.
+pub fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,186 @@
+//! The wording of every reply, in UCCI and in UCI.
+
+use std::fmt::Display;
+
+use super::coordinates::Ranks;
+use crate::board::{Move, Piece, Position, Square};
+use crate::engine::Gesture;
+use crate::engine::options::{EMPTY, Kind, OPTIONS};
+use crate::eval::evaluate;
+use crate::protocol::output::{Output, spaced};
+use crate::protocol::translator::{Ends, NAME};
+use crate::search::{Bound, Remembered, Report, Score};
+
+/// In UCCI a horse is about 100, which is this many times less than inside the engine.
+const UCCI_SCALE: i32 = 4;
+/// In UCCI a mate scores this, less its distance in plies.
+const UCCI_MATE: i32 = 10_000;
+/// Clients act on these wherever they stand, even quoted in a message.
+const TRIGGER_WORDS: [&str; 3] = ["draw", "resign", "bestmove"];
+
+/// The protocol that replies are worded in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Ucci,
+    Uci,
+}
+
+pub struct Replies<'a> {
+    dialect: Dialect,
+    pub ranks: Ranks,
+    out: &'a mut Output,
+}
+
+impl<'a> Replies<'a> {
+    pub fn new(dialect: Dialect, ends: &'a mut Ends) -> Self {
+        let from_one = dialect == Dialect::Uci && ends.engine.settings.ranks_from_one;
+        Self { dialect, ranks: Ranks { first: from_one.into() }, out: &mut ends.out }
+    }
+
+    fn pick<T>(&self, ucci: T, uci: T) -> T {
+        if self.dialect == Dialect::Ucci { ucci } else { uci }
+    }
+
+    pub fn handshake(&mut self) {
+        self.out.line(format_args!("id name {NAME}"));
+        self.out.line("id author the Chuhe project");
+        for option in OPTIONS {
+            let Some(name) = self.pick(option.ucci, option.uci) else { continue };
+            let kind = match option.kind {
+                Kind::Check { default, .. } => format!("check default {default}"),
+                Kind::Spin { default, min, max, .. } => self.pick(
+                    format!("spin min {min} max {max} default {default}"),
+                    format!("spin default {default} min {min} max {max}"),
+                ),
+                Kind::Combo { choices, .. } => {
+                    format!("combo default {} var {}", choices[0], choices.join(" var "))
+                }
+                Kind::Text { .. } => format!("string default {EMPTY}"),
+                Kind::Button { .. } => "button".into(),
+            };
+            self.out.line(format!("{} {name} type {kind}", self.pick("option", "option name")));
+        }
+        self.out.line(self.pick("ucciok", "uciok"));
+    }
+
+    /// Tells the user something.
+    pub fn message(&mut self, text: impl Display) {
+        let text =
+            TRIGGER_WORDS.iter().fold(spaced(text.to_string().split_whitespace()), |text, word| {
+                text.replace(word, &word.to_ascii_uppercase())
+            });
+        self.out.line(format!("info {} {text}", self.pick("message", "string")));
+    }
+
+    pub fn progress(&mut self, report: &Report) {
+        let Report { depth, seldepth, nodes, hashfull, .. } = *report;
+        let (time, nps) = (report.elapsed.as_millis(), report.nodes_per_second());
+        for (line, place) in report.lines.iter().zip(1..) {
+            let pv = spaced(line.pv.iter().map(|&mv| self.ranks.spell(mv)));
+            let facts = if self.dialect == Dialect::Ucci {
+                let place = (report.lines.len() > 1).then(|| format!(" multipv {place}"));
+                let (score, place) = (ucci_score(line.score), place.unwrap_or_default());
+                format!("score {score}{place} time {time} nodes {nodes} nps {nps}")
+            } else {
+                let score = uci_score(line.score, line.bound);
+                format!(
+                    "seldepth {seldepth} multipv {place} score {score} nodes {nodes} nps {nps} \
+                     hashfull {hashfull} time {time}"
+                )
+            };
+            self.out.line(format_args!("info depth {depth} {facts} pv {pv}"));
+        }
+    }
+
+    /// Closes a search. `lost` is whether the side to move has no legal move.
+    pub fn best_move(&mut self, report: &Report, gesture: Option<Gesture>, lost: bool) {
+        let Some(best) = report.best_move() else {
+            if lost && self.dialect == Dialect::Uci {
+                self.out.line("info depth 0 score mate 0");
+            }
+            return self.no_move();
+        };
+        let ponder = report.ponder_move().map(|mv| format!(" ponder {}", self.ranks.spell(mv)));
+        let flag = match self.pick(gesture, None) {
+            Some(Gesture::Draw) => " draw",
+            Some(Gesture::Resign) => " resign",
+            None => "",
+        };
+        let (best, ponder) = (self.ranks.spell(best), ponder.unwrap_or_default());
+        self.out.line(format_args!("bestmove {best}{ponder}{flag}"));
+    }
+
+    pub fn no_move(&mut self) {
+        self.out.line(self.pick("nobestmove", "bestmove (none)"));
+    }
+
+    /// UCCI's answer to `go depth 0`.
+    pub fn static_score(&mut self, worth: Option<i32>) {
+        if let Some(worth) = worth {
+            self.out.line(format_args!("info depth 0 score {}", ucci_score(Score::Cp(worth))));
+        }
+        self.no_move();
+    }
+
+    pub fn remembered(&mut self, remembered: Option<Remembered>) {
+        let mut words = vec!["pophash".to_string()];
+        if let Some(Remembered { best_move, score, bound, depth, .. }) = remembered {
+            words.extend(best_move.map(|mv| format!("bestmove {}", self.ranks.spell(mv))));
+            for (name, opposite) in [("lowerbound", Bound::Upper), ("upperbound", Bound::Lower)] {
+                if bound != opposite {
+                    words.push(format!("{name} {} depth {depth}", ucci_score(score)));
+                }
+            }
+        }
+        self.out.line(spaced(words));
+    }
+
+    pub fn counts(&mut self, counts: &[(Move, u64)]) {
+        for &(mv, leaves) in counts {
+            self.out.line(format_args!("{}: {leaves}", self.ranks.spell(mv)));
+        }
+        self.out.line("");
+        let total: u64 = counts.iter().map(|(_, leaves)| leaves).sum();
+        self.out.line(format_args!("Nodes searched: {total}"));
+    }
+
+    pub fn diagram(&mut self, position: &Position) {
+        for rank in (0..Square::RANKS).rev() {
+            let points = Square::all().filter(|square| square.rank() == rank);
+            let points = points.map(|square| position.piece_at(square).map_or('.', Piece::letter));
+            self.out.line(format_args!("{:>2}  {}", rank + self.ranks.first, spaced(points)));
+        }
+        self.out.line(format_args!("    {}", spaced('a'..='i')));
+        self.out.line(format_args!("Fen: {position}"));
+        self.out.line(format_args!("Key: {:016X}", position.key()));
+        let checkers = position.checkers(position.side_to_move()).into_iter();
+        let checkers = spaced(checkers.map(|square| self.ranks.square(square)));
+        self.out.line(format!("Checkers: {checkers}").trim_end());
+    }
+
+    pub fn evaluation(&mut self, position: &Position) {
+        let worth = evaluate(position);
+        let worth = self.pick(ucci_score(Score::Cp(worth)), worth);
+        self.out.line(format_args!("Evaluation: {worth} for {}", position.side_to_move()));
+    }
+}
+
+fn ucci_score(score: Score) -> i32 {
+    match score {
+        Score::Cp(worth) => worth / UCCI_SCALE,
+        Score::Mate(moves @ 1..) => UCCI_MATE - (2 * moves - 1),
+        Score::Mate(moves) => -UCCI_MATE - 2 * moves,
+    }
+}
+
+fn uci_score(score: Score, bound: Bound) -> String {
+    let bound = match bound {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    match score {
+        Score::Cp(worth) => format!("cp {worth}{bound}"),
+        Score::Mate(moves) => format!("mate {moves}{bound}"),
+    }
+}
