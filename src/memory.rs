@@ -3,34 +3,88 @@
 use std::alloc::{Layout, alloc_zeroed};
 use std::sync::atomic::AtomicU64;
 
+const WORDS_PER_CACHE_LINE: usize = 8;
+
 /// A table of this many megabytes cannot be allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot allocate {0} MB")]
 pub struct OutOfMemory(pub usize);
 
-/// A table of `megabytes`, in slots of `WORDS` zero words that threads can share.
-pub(crate) fn zeroed_table<const WORDS: usize>(
-    megabytes: usize,
-) -> Result<Box<[[AtomicU64; WORDS]]>, OutOfMemory> {
-    let bytes = megabytes.checked_mul(1 << 20).ok_or(OutOfMemory(megabytes))?;
-    let slots = bytes / size_of::<[AtomicU64; WORDS]>();
-    if slots == 0 {
-        return Ok(Box::default());
-    }
-    let layout = Layout::array::<[AtomicU64; WORDS]>(slots).map_err(|_| OutOfMemory(megabytes))?;
-    // SAFETY: the layout is not empty. Safe code has no allocation that is both fallible and
-    // lazily zeroed, and writing the zeros would delay start-up and every new game.
-    let start = unsafe { alloc_zeroed(layout) };
-    if start.is_null() {
-        return Err(OutOfMemory(megabytes));
-    }
-    // SAFETY: the global allocator made this block with the slice's layout, and zero bytes are
-    // valid atomics.
-    Ok(unsafe { Box::from_raw(std::ptr::slice_from_raw_parts_mut(start.cast(), slots)) })
+/// Slots of `WORDS` words, zero at first, that threads can share. None straddles two cache lines.
+pub(crate) struct SharedTable<const WORDS: usize> {
+    words: Box<[AtomicU64]>,
+    /// Asking the allocator for the alignment would make it write every zero.
+    padding: usize,
+    len: usize,
 }
 
-/// Spreads keys evenly over `slots` by their high bits, without a division.
+impl<const WORDS: usize> SharedTable<WORDS> {
+    pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
+        let bytes = megabytes.checked_mul(1 << 20).ok_or(OutOfMemory(megabytes))?;
+        let len = bytes / size_of::<[AtomicU64; WORDS]>();
+        let count = len * WORDS + WORDS_PER_CACHE_LINE;
+        let layout = Layout::array::<AtomicU64>(count).map_err(|_| OutOfMemory(megabytes))?;
+        // SAFETY: the layout is not empty. Safe code has no allocation that is both fallible and
+        // lazily zeroed, and writing the zeros would delay start-up.
+        let start = unsafe { alloc_zeroed(layout) };
+        if start.is_null() {
+            return Err(OutOfMemory(megabytes));
+        }
+        let slice = std::ptr::slice_from_raw_parts_mut(start.cast(), count);
+        // SAFETY: the global allocator made this block with the slice's layout, and zero bytes are
+        // valid atomics.
+        let words: Box<[AtomicU64]> = unsafe { Box::from_raw(slice) };
+        prefer_huge_pages(&words);
+        let padding = (start.addr() / size_of::<AtomicU64>()).wrapping_neg() % WORDS_PER_CACHE_LINE;
+        Ok(Self { words, padding, len })
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> &[[AtomicU64; WORDS]] {
+        self.words[self.padding..][..self.len * WORDS].as_chunks().0
+    }
+
+    /// Spreads keys evenly over the slots by their high bits, without a division.
+    #[inline(always)]
+    pub fn slot(&self, key: u64) -> &[AtomicU64; WORDS] {
+        let index = ((key as u128 * self.len as u128) >> 64) as usize;
+        self.words[self.padding + index * WORDS..].first_chunk().expect("the table has slots")
+    }
+}
+
+/// A table is read at random, so with small pages nearly every read misses the TLB as well.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(words: &[AtomicU64]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    const MADV_HUGEPAGE: i32 = 14;
+    unsafe extern "C" {
+        fn madvise(start: *const u8, len: usize, advice: i32) -> i32;
+    }
+    let skipped = words.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    if let Some(pages) = words.get(skipped / size_of::<AtomicU64>()..) {
+        // SAFETY: the range is ours, and this advice changes no contents. A refusal does no harm.
+        unsafe {
+            madvise(
+                pages.as_ptr().cast(),
+                size_of_val(pages) / HUGE_PAGE * HUGE_PAGE,
+                MADV_HUGEPAGE,
+            )
+        };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages(_: &[AtomicU64]) {}
+
+/// Starts to fetch `place` into the cache.
 #[inline(always)]
-pub(crate) fn slot_of(key: u64, slots: usize) -> usize {
-    ((key as u128 * slots as u128) >> 64) as usize
+pub(crate) fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch only hints, and every x86-64 CPU has it.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
 }

@@ -1,7 +1,7 @@
 //! Where each piece can go on the real board, by table look-up. Checks and pins are not seen here.
 
 use crate::board::geometry::{ELEPHANT_LEAPS, HORSE_LEAPS, Step, aims, reach, table};
-use crate::board::{Kind, Piece, Position, Square, SquareSet};
+use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
 
 /// What a slider sees both ways along one rank or file, as masks of that line.
 #[derive(Clone, Copy)]
@@ -100,6 +100,26 @@ pub(crate) fn horse(position: &Position, from: Square) -> SquareSet {
 pub(crate) fn elephant(position: &Position, from: Square) -> SquareSet {
     let [behind, _, ahead] = position.rank_masks(from);
     ELEPHANT[from.index()][neighbours(behind, from.file()) | neighbours(ahead, from.file()) << 1]
+}
+
+/// Each way that `soldiers` of `color` can step, in indices, with the squares that it takes them to.
+#[inline(always)]
+pub(super) fn soldier_steps(color: Color, soldiers: SquareSet) -> [(isize, SquareSet); 3] {
+    const A_FILE: SquareSet = SquareSet::on_file(0, !0);
+    const I_FILE: SquareSet = SquareSet::on_file(Square::FILES - 1, !0);
+    let (forward, home) = (if color == Color::Red { 9 } else { -9 }, SquareSet::territory(color));
+    let crossed = soldiers - home;
+    [
+        (forward, soldiers.shifted(forward)),
+        (-1, (crossed - A_FILE).shifted(-1) - home),
+        (1, (crossed - I_FILE).shifted(1) - home),
+    ]
+}
+
+#[inline(always)]
+pub(crate) fn of_soldiers(color: Color, soldiers: SquareSet) -> SquareSet {
+    let [(_, ahead), (_, left), (_, right)] = soldier_steps(color, soldiers);
+    ahead | left | right
 }
 
 /// The empty squares that `piece` could move to from `from`, and the pieces of both sides it hits.

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::attacks;
 use super::safety::{Safety, allowed_targets, safe_steps};
-use crate::board::geometry::{aims, cross, horse_ring, path};
+use crate::board::geometry::{aims, path};
 use crate::board::{Color, Kind, Move, Piece, Position, Square, SquareSet};
 use crate::cpu;
 
@@ -128,11 +128,18 @@ impl<'a> Gen<'a> {
         let general = position.general(!us);
         let (from, to) = (SquareSet::single(mv.from), SquareSet::single(mv.to));
         let occupied = position.occupied() - from | to;
-        let direct = (cross(general) | horse_ring(general)).contains(mv.to)
-            && aims(position.occupant(mv.from), mv.to).contains(general)
-            && (path(mv.to, general) & occupied).len() == position.screens_needed(mv.from);
         let unmoved = position.general_aimers(us, general) - from;
-        direct || !position.hitters(unmoved, general, occupied).is_empty()
+        Self::checks_directly(position, mv)
+            || !position.hitters(unmoved, general, occupied).is_empty()
+    }
+
+    /// Whether the piece that makes a legal move then attacks the enemy general itself.
+    #[inline(always)]
+    pub(crate) fn checks_directly(position: &Position, mv: Move) -> bool {
+        let general = position.general(!position.side_to_move());
+        let others = position.occupied() - SquareSet::single(mv.from);
+        aims(position.occupant(mv.from), mv.to).contains(general)
+            && (path(mv.to, general) & others).len() == position.screens_needed(mv.from)
     }
 
     #[inline(always)]
@@ -156,8 +163,6 @@ impl<'a> Gen<'a> {
 
     #[inline(always)]
     fn generate_for(&self, us: Color, wanted: SquareSet, sink: &mut impl Sink) {
-        const A_FILE: SquareSet = SquareSet::on_file(0, !0);
-        const I_FILE: SquareSet = SquareSet::on_file(Square::FILES - 1, !0);
         let position = self.position;
         let wanted = wanted - position.army(us);
         let open = wanted & self.safety.open;
@@ -175,11 +180,10 @@ impl<'a> Gen<'a> {
             sink.piece(from, attacks::horse(position, from) & open);
         }
 
-        let forward = if us == Color::Red { 9 } else { -9 };
-        let crossed = free(Kind::Soldier) - home;
-        sink.soldiers(forward, free(Kind::Soldier).shifted(forward) & open);
-        sink.soldiers(-1, (crossed - A_FILE).shifted(-1) & (open - home));
-        sink.soldiers(1, (crossed - I_FILE).shifted(1) & (open - home));
+        let [ahead, left, right] = attacks::soldier_steps(us, free(Kind::Soldier));
+        sink.soldiers(ahead.0, ahead.1 & open);
+        sink.soldiers(left.0, left.1 & open);
+        sink.soldiers(right.0, right.1 & open);
 
         for from in free(Kind::Elephant) & home {
             sink.piece(from, attacks::elephant(position, from) & open & home);

@@ -6,7 +6,8 @@ use std::thread;
 
 use super::{Gen, MoveList};
 use crate::board::{Move, Position, SquareSet};
-use crate::{cpu, memory};
+use crate::cpu;
+use crate::memory::{OutOfMemory, SharedTable};
 
 /// Deeper than any count that could finish, and shallow enough for any thread's stack.
 pub const MAX_PERFT_DEPTH: u32 = 64;
@@ -19,7 +20,7 @@ pub const MAX_PERFT_DEPTH: u32 = 64;
 /// assert_eq!(perft(&mut Position::default(), 3), 79_666);
 /// ```
 pub fn perft(position: &mut Position, depth: u32) -> u64 {
-    Walk { cache: &[], list_leaves: false, stop: &AtomicBool::new(false) }.leaves(position, depth)
+    Walk { cache: None, list_leaves: false, stop: &AtomicBool::new(false) }.leaves(position, depth)
 }
 
 /// Why a count has no result.
@@ -31,7 +32,7 @@ pub enum PerftError {
     Depth,
     /// The hash table is too large.
     #[error(transparent)]
-    Memory(#[from] memory::OutOfMemory),
+    Memory(#[from] OutOfMemory),
     /// The stop flag was raised.
     #[error("the count was stopped")]
     Stopped,
@@ -63,8 +64,8 @@ impl Perft {
         if !(1..=MAX_PERFT_DEPTH).contains(&depth) {
             return Err(PerftError::Depth);
         }
-        let cache = memory::zeroed_table(self.hash_mb)?;
-        let walk = Walk { cache: &cache, list_leaves: self.list_leaves, stop };
+        let cache = (self.hash_mb > 0).then(|| SharedTable::new(self.hash_mb)).transpose()?;
+        let walk = Walk { cache: cache.as_ref(), list_leaves: self.list_leaves, stop };
         let moves = Gen::new(position).moves();
         let counts: Vec<AtomicU64> = moves.iter().map(|_| AtomicU64::new(0)).collect();
         let next = AtomicUsize::new(0);
@@ -93,11 +94,9 @@ impl Perft {
     }
 }
 
-/// A count and its key XOR that count, so that a write torn between threads reads as a miss.
-type Slot = [AtomicU64; 2];
-
 struct Walk<'a> {
-    cache: &'a [Slot],
+    /// A count and its key XOR that count, so that a write torn between threads reads as a miss.
+    cache: Option<&'a SharedTable<2>>,
     list_leaves: bool,
     stop: &'a AtomicBool,
 }
@@ -108,14 +107,16 @@ impl Walk<'_> {
             0 => 1,
             1 => Gen::new(position).moves().len() as u64,
             _ if self.stop.load(Relaxed) => 0,
-            _ if self.cache.is_empty() => self.expand(position, depth),
-            _ => self.recall_or_expand(position, depth),
+            _ => match self.cache {
+                Some(cache) => self.recall_or_expand(cache, position, depth),
+                None => self.expand(position, depth),
+            },
         }
     }
 
-    fn recall_or_expand(&self, position: &mut Position, depth: u32) -> u64 {
+    fn recall_or_expand(&self, cache: &SharedTable<2>, position: &mut Position, depth: u32) -> u64 {
         let key = position.key() ^ u64::from(depth).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        let [count, check] = &self.cache[memory::slot_of(key, self.cache.len())];
+        let [count, check] = cache.slot(key);
         let remembered = count.load(Relaxed);
         if check.load(Relaxed) ^ remembered == key {
             return remembered;

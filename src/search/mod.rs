@@ -1,9 +1,25 @@
 //! Finding the best move: [`textbook`] negamax to learn from, and the full [`Searcher`] to play.
 
+mod correction;
+mod endings;
+mod exchange;
+mod history;
+mod node;
+mod ordering;
+mod params;
+mod quiescence;
 mod report;
 mod request;
+mod root;
 mod searcher;
+mod selection;
+mod table;
+#[cfg(test)]
+mod tests;
 pub mod textbook;
+mod time;
+mod value;
+mod worker;
 
 pub use report::{Bound, Line, Remembered, Report, Score};
 pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals};

@@ -52,6 +52,8 @@ pub struct Request {
     pub banned: Vec<Move>,
     /// How many of the best moves get a line of their own.
     pub lines: usize,
+    /// Prune and reduce nothing: far slower, but no mate within the depth is missed.
+    pub exhaustive: bool,
     /// The time that each move loses on its way to the referee's clock.
     pub overhead: Duration,
     /// When the time began to run, unless the search ponders.
@@ -66,6 +68,7 @@ impl Request {
             limits: Limits::default(),
             banned: Vec::new(),
             lines: 1,
+            exhaustive: false,
             overhead: Duration::ZERO,
             started: Instant::now(),
         }

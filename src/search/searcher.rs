@@ -1,8 +1,19 @@
-//! The full search, seen from outside.
+//! The full search, seen from outside, and its threads.
+//!
+//! Threads run the same search and help each other only through the table (Lazy SMP). One thread
+//! alone is deterministic under depth and node limits.
 
-use super::{Bound, Line, Remembered, Report, Request, Score, Signals};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::thread;
+
+use super::root::Root;
+use super::table::Table;
+use super::worker::{Experience, Shared, Worker};
+use super::{Remembered, Report, Request, Signals, value};
 use crate::OutOfMemory;
 use crate::board::Position;
+use crate::movegen::Gen;
 
 /// The size of a new [`Searcher`]'s hash table.
 pub const DEFAULT_HASH_MB: usize = 16;
@@ -10,38 +21,60 @@ pub const DEFAULT_HASH_MB: usize = 16;
 pub const MAX_THREADS: usize = 256;
 
 /// The full search, and what it remembers from one move to the next.
-#[derive(Default)]
-pub struct Searcher {}
+///
+/// ```
+/// use chuhe::rules::Game;
+/// use chuhe::search::{Request, Score, Searcher, Signals};
+///
+/// let mut request = Request::new(Game::new("3k5/9/9/9/9/9/9/9/R8/4K4 w".parse()?));
+/// request.limits.depth = Some(4);
+/// let report = Searcher::default().search(&request, &Signals::default(), |_| {});
+/// assert_eq!(report.lines[0].score, Score::Mate(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Searcher {
+    table: Arc<Table>,
+    threads: usize,
+    /// One for each thread that has searched since the last clearing.
+    experience: Vec<Experience>,
+}
 
-/// Looks into a [`Searcher`]'s hash table, even while it searches.
-#[derive(Clone)]
-pub struct Prober {}
-
-impl Prober {
-    /// What the table holds on `position`.
-    pub fn probe(&self, _position: &Position) -> Option<Remembered> {
-        None
+impl Default for Searcher {
+    /// One thread and a table of [`DEFAULT_HASH_MB`].
+    fn default() -> Self {
+        let table = Table::new(DEFAULT_HASH_MB).expect("there is memory for the default table");
+        Self { table: Arc::new(table), threads: 1, experience: Vec::new() }
     }
 }
 
 impl Searcher {
     /// Sets the number of threads, held to 1..=[`MAX_THREADS`].
-    pub fn set_threads(&mut self, _threads: usize) {}
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.clamp(1, MAX_THREADS);
+    }
 
     /// Replaces the hash table with an empty one of at least 1 MB.
     ///
     /// # Errors
     /// If there is not that much memory; the old table then stays.
-    pub fn set_hash(&mut self, _megabytes: usize) -> Result<(), OutOfMemory> {
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
+        self.table = Arc::new(Table::new(megabytes)?);
+        self.experience.clear();
         Ok(())
     }
 
     /// Forgets every earlier search.
-    pub fn clear(&mut self) {}
+    pub fn clear(&mut self) {
+        // An unused table is left alone, so that its pages stay unmapped.
+        if !self.experience.is_empty() {
+            self.table.clear();
+            self.experience.clear();
+        }
+    }
 
-    /// A view of the hash table, good until the next [`Searcher::set_hash`] or [`Searcher::clear`].
+    /// A view of the hash table, good until the next [`Searcher::set_hash`].
     pub fn prober(&self) -> Prober {
-        Prober {}
+        Prober(Arc::clone(&self.table))
     }
 
     /// Searches on the calling thread, and returns the last report that `on_report` was given.
@@ -50,18 +83,63 @@ impl Searcher {
     pub fn search(
         &mut self,
         request: &Request,
-        _signals: &Signals,
+        signals: &Signals,
         mut on_report: impl FnMut(&Report),
     ) -> Report {
-        let moves =
-            request.game.legal_moves().into_iter().filter(|mv| !request.banned.contains(mv));
-        let lines = moves.take(request.lines).map(|mv| Line {
-            score: Score::Cp(0),
-            bound: Bound::Exact,
-            pv: vec![mv],
-        });
-        let report = Report { depth: 1, lines: lines.collect(), ..Report::default() };
+        let report = self.search_in_threads(request, signals, &mut on_report);
         on_report(&report);
         report
+    }
+
+    fn search_in_threads(
+        &mut self,
+        request: &Request,
+        signals: &Signals,
+        on_report: &mut dyn FnMut(&Report),
+    ) -> Report {
+        self.table.start_search();
+        self.experience.resize_with(self.threads, Experience::default);
+        let (is_over, nodes) = (AtomicBool::new(false), AtomicU64::new(0));
+        let shared = &Shared { request, signals, table: &self.table, is_over, nodes };
+        let (own, others) = self.experience.split_first_mut().expect("there is a thread");
+        let report = thread::scope(|scope| {
+            let _end_helpers = EndOnDrop(&shared.is_over);
+            for experience in others {
+                let help =
+                    move || Root::new(Worker::new(shared, experience, false)).deepen(&mut |_| {});
+                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                    log::warn!("searching with fewer threads: {error}");
+                    break;
+                }
+            }
+            Root::new(Worker::new(shared, own, true)).deepen(on_report)
+        });
+        Report { nodes: shared.nodes.load(Relaxed), ..report }
+    }
+}
+
+/// Ends the helpers even if a caller's `on_report` panics, which would otherwise wait for ever.
+struct EndOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for EndOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// Looks into a [`Searcher`]'s hash table, even while it searches.
+#[derive(Clone)]
+pub struct Prober(Arc<Table>);
+
+impl Prober {
+    /// What the table holds on `position`.
+    pub fn probe(&self, position: &Position) -> Option<Remembered> {
+        let entry = self.0.probe(position.key(), 0)?;
+        Some(Remembered {
+            best_move: entry.mv.filter(|&mv| Gen::new(position).is_legal(mv)),
+            score: value::to_score(entry.value),
+            bound: entry.bound?,
+            depth: entry.depth as u32,
+        })
     }
 }

@@ -1,0 +1,68 @@
+//! What the rules say about a node before any move is searched.
+
+use super::params;
+use super::value::{DRAW, MAX_PLY, Value, mated_at, rule_win_at};
+use super::worker::Worker;
+use crate::rules::{Conduct, Reading, only_guards_remain};
+
+/// So near the no-capture limit, the table's values are those of another game.
+const LIMIT_SHADOW_PLIES: u32 = 16;
+
+impl Worker<'_> {
+    /// The value of a node below the root at which the line ends.
+    #[inline(always)]
+    pub fn ending(&self) -> Option<Value> {
+        let game = &self.game;
+        if game.may_be_repeated()
+            && let Some(value) = self.repetition()
+        {
+            return Some(value);
+        }
+        let is_drawn = game.no_capture_plies() >= game.no_capture_limit()
+            || only_guards_remain(game.position());
+        (is_drawn || self.ply >= MAX_PLY - 1).then(|| self.last_word(is_drawn))
+    }
+
+    /// Whether the path to this node could make its value differ from the table's.
+    #[inline(always)]
+    pub fn depends_on_path(&self) -> bool {
+        self.game.no_capture_plies() + LIMIT_SHADOW_PLIES >= self.game.no_capture_limit()
+            || self.game.recurrences().next().is_some()
+    }
+
+    #[cold]
+    fn last_word(&self, is_drawn: bool) -> Value {
+        match self.game.generator().count() {
+            0 => mated_at(self.ply),
+            _ if is_drawn => DRAW,
+            _ => self.raw_eval(),
+        }
+    }
+
+    /// A third occurrence ends the game. So does a second one whose first is inside the tree:
+    /// whoever would rather vary had the same choice there.
+    #[inline(never)]
+    fn repetition(&self) -> Option<Value> {
+        let mut recurrences = self.game.recurrences();
+        let latest = recurrences.next()?;
+        let span = recurrences.next().or((latest < self.ply).then_some(latest))?;
+        let us = self.game.position().side_to_move();
+        Some(match self.game.rule_on(span).winner {
+            Some(winner) if winner == us => rule_win_at(self.ply),
+            Some(_) => -rule_win_at(self.ply),
+            None => self.drawn_repetition(span),
+        })
+    }
+
+    /// Referees disagree on some chases, so the root side does not count on those draws.
+    fn drawn_repetition(&self, span: usize) -> Value {
+        let root_side = self.shared.request.game.position().side_to_move();
+        let is_disputed = self.game.conduct(root_side, span, Reading::Harsh) != Conduct::Permitted
+            && self.game.conduct(!root_side, span, Reading::Standard) != Conduct::PerpetualCheck;
+        match (is_disputed, self.game.position().side_to_move() == root_side) {
+            (false, _) => DRAW,
+            (true, true) => -params::disputed_draw_penalty(),
+            (true, false) => params::disputed_draw_penalty(),
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Iterative deepening over the root moves, with an aspiration window for each line.
+
+use std::cmp::Reverse;
+
+use super::history::Arrival;
+use super::node::Task;
+use super::ordering::Picker;
+use super::table::Entry;
+use super::time::Confidence;
+use super::value::{self, INFINITE, Value};
+use super::worker::Worker;
+use super::{Bound, Line, MAX_DEPTH, Report, params};
+use crate::board::Move;
+
+/// A search shorter than this reports only finished iterations, so as not to flood a GUI.
+const REPORT_BOUNDS_AFTER_MS: u128 = 2000;
+
+/// A move of the root, with the latest that is known about it.
+#[derive(Clone)]
+struct RootMove {
+    /// Starts with the move.
+    pv: Vec<Move>,
+    value: Value,
+    bound: Bound,
+    /// The iteration that gave `value`; 0 if none has.
+    depth: i32,
+    nodes: u64,
+}
+
+/// One thread's deepening search. Its moves are always in the order of preference.
+pub(super) struct Root<'a> {
+    worker: Worker<'a>,
+    moves: Vec<RootMove>,
+    lines: usize,
+}
+
+impl<'a> Root<'a> {
+    pub fn new(worker: Worker<'a>) -> Self {
+        let Worker { game, table, experience, shared, .. } = &worker;
+        let remembered = table.probe(game.position().key(), 0).and_then(|entry| entry.mv);
+        let table_move = remembered.filter(|&mv| game.generator().is_legal(mv));
+        let mut picker = Picker::new(table_move, None, [Arrival::NONE; 2]);
+        let moves: Vec<RootMove> = std::iter::from_fn(|| picker.next(game, &experience.history))
+            .filter(|mv| !shared.request.banned.contains(mv))
+            .map(|mv| RootMove { pv: vec![mv], value: 0, bound: Bound::Exact, depth: 0, nodes: 0 })
+            .collect();
+        let lines = shared.request.lines.max(1).min(moves.len());
+        Self { worker, moves, lines }
+    }
+
+    /// Deepens until a limit is reached, and returns where it got to.
+    pub fn deepen(&mut self, on_report: &mut dyn FnMut(&Report)) -> Report {
+        if self.moves.is_empty() {
+            return self.report();
+        }
+        let limits = self.worker.shared.request.limits;
+        let last_depth = limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+        let mut bests: Vec<(Move, Value)> = Vec::new();
+        for depth in 1..=last_depth as i32 {
+            self.worker.root_depth = depth;
+            for line in 0..self.lines {
+                self.search_line(line, on_report);
+                if self.worker.is_stopped {
+                    return self.report();
+                }
+            }
+            self.moves[..self.lines].sort_by_key(|root_move| Reverse(root_move.value));
+            self.remember_best();
+            bests.push((self.moves[0].pv[0], self.moves[0].value));
+            if depth == last_depth as i32 || self.has_enough(&bests) {
+                break;
+            }
+            on_report(&self.report());
+        }
+        self.report()
+    }
+
+    /// Leaves the iteration's result in the table, unless bans made it the answer to another question.
+    fn remember_best(&self) {
+        let (best, worker) = (&self.moves[0], &self.worker);
+        if worker.shared.request.banned.is_empty() {
+            let (mv, bound) = (Some(best.pv[0]), Some(best.bound));
+            let entry =
+                Entry { mv, value: best.value, bound, eval: None, depth: best.depth, was_pv: true };
+            worker.table.store(worker.game.position().key(), 0, entry);
+        }
+    }
+
+    /// Whether to stop after an iteration, given the best move and value of each so far.
+    fn has_enough(&mut self, bests: &[(Move, Value)]) -> bool {
+        let (best, worker) = (&self.moves[0], &mut self.worker);
+        let limits = worker.shared.request.limits;
+        let mate_plies = value::is_mate(best.value).then(|| value::mate_plies(best.value));
+        let Some(timer) = &mut worker.timer else { return false };
+
+        let earlier = || bests.iter().rev().skip(1);
+        let confidence = Confidence {
+            stability: earlier().take_while(|(mv, _)| *mv == best.pv[0]).count() as u32,
+            node_share: best.nodes as f64 / worker.nodes as f64,
+            score_drop: earlier().take(3).last().map_or(0, |(_, value)| value - best.value),
+        };
+        let is_forced = self.moves.len() == 1 && worker.root_depth >= 4;
+        let is_mate_settled = mate_plies.is_some_and(|plies| worker.root_depth >= 2 * plies + 4);
+        timer.finish_iteration(confidence, is_forced || is_mate_settled);
+        worker.poll();
+
+        let found_mate = mate_plies
+            .zip(limits.mate)
+            .is_some_and(|(plies, moves)| best.value > 0 && (plies as u32).div_ceil(2) <= moves);
+        let most_nodes = limits.nodes.into_iter().chain(limits.soft_nodes).min();
+        found_mate
+            || worker.is_stopped
+            || most_nodes.is_some_and(|most| worker.total_nodes() >= most)
+    }
+
+    /// Finds the best of the moves from `line` on, widening the window until its value is inside.
+    fn search_line(&mut self, line: usize, on_report: &mut dyn FnMut(&Report)) {
+        let (depth, guess) = (self.worker.root_depth, self.moves[line].value);
+        let mut margin = params::aspiration_window() + guess.abs() / 32;
+        let (mut alpha, mut beta) = (-INFINITE, INFINITE);
+        if depth >= params::aspiration_min_depth() {
+            (alpha, beta) = ((guess - margin).max(-INFINITE), (guess + margin).min(INFINITE));
+        }
+        let mut shortfall = 0;
+        loop {
+            let value =
+                self.search_moves(line, Task::window(alpha, beta, (depth - shortfall).max(1)));
+            if self.worker.is_stopped || (alpha < value && value < beta) {
+                return;
+            }
+            if value <= alpha {
+                (alpha, beta) =
+                    ((value - margin).max(-INFINITE), alpha.midpoint(beta).max(alpha + 1));
+                shortfall = 0;
+            } else {
+                beta = (value + margin).min(INFINITE);
+                // A move that keeps failing high is good enough to be confirmed more cheaply.
+                let is_cheap = self.worker.is_selective && !value::is_decisive(value);
+                shortfall = if is_cheap { (shortfall + 1).min(3) } else { 0 };
+            }
+            margin += margin / 2;
+            if self.worker.shared.request.started.elapsed().as_millis() >= REPORT_BOUNDS_AFTER_MS {
+                on_report(&self.report());
+            }
+        }
+    }
+
+    /// The root's own move loop. Each move that raises alpha goes to the front, at `line`.
+    fn search_moves(&mut self, line: usize, mut task: Task) -> Value {
+        let worker = &mut self.worker;
+        let node = worker.survey(None, true);
+        let mut best_value = -INFINITE;
+        for index in line..self.moves.len() {
+            let root_move = &mut self.moves[index];
+            let nodes_before = worker.nodes;
+            let candidate = worker.candidate(root_move.pv[0], (index - line) as i32 + 1);
+            let value = worker.search_move::<true>(task, &node, candidate, 0);
+            root_move.nodes += worker.nodes - nodes_before;
+            if worker.is_stopped {
+                break;
+            }
+            best_value = best_value.max(value);
+            if value > task.alpha {
+                root_move.pv.truncate(1);
+                root_move.pv.extend(&worker.pvs[1]);
+                root_move.bound = if value >= task.beta { Bound::Lower } else { Bound::Exact };
+                (root_move.value, root_move.depth) = (value, worker.root_depth);
+                self.moves[line..=index].rotate_right(1);
+                task.alpha = value;
+                if value >= task.beta {
+                    break;
+                }
+            } else if index == line {
+                root_move.bound = Bound::Upper;
+                (root_move.value, root_move.depth) = (task.alpha, worker.root_depth);
+            }
+        }
+        best_value
+    }
+
+    fn report(&mut self) -> Report {
+        let known = self.moves[..self.lines].iter().enumerate();
+        let lines = known.filter(|(index, root_move)| *index == 0 || root_move.depth > 0).map(
+            |(_, root_move)| Line {
+                score: value::to_score(root_move.value),
+                bound: root_move.bound,
+                pv: root_move.pv.clone(),
+            },
+        );
+        Report {
+            lines: lines.collect(),
+            depth: self.moves.first().map_or(0, |best| best.depth as u32),
+            seldepth: self.worker.seldepth as u32,
+            nodes: self.worker.total_nodes(),
+            elapsed: self.worker.shared.request.started.elapsed(),
+            hashfull: self.worker.table.fullness(),
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! How long to think: a soft limit for starting an iteration, and a hard one for stopping it.
+
+use std::time::{Duration, Instant};
+
+use super::value::Value;
+use super::{Clock, Request, Signals, params};
+
+/// The share of a clock that one move may take.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Budget {
+    soft: Duration,
+    hard: Duration,
+}
+
+impl Budget {
+    fn new(clock: Clock, overhead: Duration) -> Self {
+        // Longer than any game, and short enough that no product below overflows.
+        const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+        let [remaining, increment, overhead] =
+            [clock.remaining, clock.increment, overhead].map(|time| time.min(YEAR));
+        let horizon = params::time_horizon() as u32;
+        let moves = clock
+            .moves_to_go
+            .filter(|&moves| moves > 0)
+            .map_or(horizon, |moves| moves.min(horizon));
+        // Every move to come loses its overhead too, which keeps a reserve in sudden death.
+        let spendable =
+            (remaining + increment * (moves - 1)).saturating_sub(overhead * (moves + 1));
+        let share = (spendable / moves).max(remaining / 200);
+        // With a refill in sight, there are no later moves to borrow from.
+        let boost = if clock.moves_to_go.is_some() { 90 } else { params::time_soft_share() as u32 };
+        let soft = share * boost / 100;
+        let most = remaining.saturating_sub(overhead) * if moves == 1 { 8 } else { 5 } / 10;
+        Self {
+            soft: soft.min(most),
+            hard: (soft * params::time_hard_share() as u32 / 100).min(most),
+        }
+    }
+}
+
+/// How sure the search is of its move after an iteration.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Confidence {
+    /// The iterations in a row that kept the best move.
+    pub stability: u32,
+    /// The best move's share of all nodes.
+    pub node_share: f64,
+    /// How far the score has fallen over the last few iterations.
+    pub score_drop: Value,
+}
+
+impl Confidence {
+    fn time_factor(self) -> f64 {
+        let stability = 0.75 + 0.9 / f64::from(self.stability + 1);
+        let effort = 1.85 - 1.25 * self.node_share;
+        let trouble = (1.0 + f64::from(self.score_drop) / 150.0).clamp(0.85, 1.5);
+        (stability * effort * trouble).powf(f64::from(params::time_scaling()) / 100.0)
+    }
+}
+
+pub(super) struct Timer<'a> {
+    signals: &'a Signals,
+    started: Instant,
+    /// When our own time began to run; none while pondering.
+    clock_started: Option<Instant>,
+    soft: Option<Duration>,
+    hard: Option<Duration>,
+    /// The soft limit has passed, and only pondering keeps the search going.
+    is_satisfied: bool,
+}
+
+impl<'a> Timer<'a> {
+    pub fn new(request: &Request, signals: &'a Signals) -> Self {
+        let budget = request.limits.clock.map(|clock| Budget::new(clock, request.overhead));
+        let move_time = request
+            .limits
+            .move_time
+            .map(|time| time.saturating_sub(request.overhead).max(time / 2));
+        Self {
+            signals,
+            started: request.started,
+            clock_started: (!signals.is_pondering()).then_some(request.started),
+            soft: budget.map(|budget| budget.soft),
+            hard: budget.map(|budget| budget.hard).into_iter().chain(move_time).min(),
+            is_satisfied: false,
+        }
+    }
+
+    /// Whether the search must end now.
+    pub fn is_up(&mut self) -> bool {
+        if self.signals.is_pondering() {
+            return false;
+        }
+        let clock_started = *self.clock_started.get_or_insert_with(Instant::now);
+        self.is_satisfied || self.hard.is_some_and(|hard| clock_started.elapsed() >= hard)
+    }
+
+    /// Weighs the soft limit after an iteration. Time spent pondering counts as thought.
+    ///
+    /// `is_obvious` says that no more thought could change the move.
+    pub fn finish_iteration(&mut self, confidence: Confidence, is_obvious: bool) {
+        self.is_satisfied = self.soft.is_some_and(|soft| {
+            is_obvious || self.started.elapsed() >= soft.mul_f64(confidence.time_factor())
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
+    fn clock(remaining_ms: u64, increment_ms: u64, moves_to_go: Option<u32>) -> Clock {
+        let [remaining, increment] = [remaining_ms, increment_ms].map(Duration::from_millis);
+        Clock { remaining, increment, moves_to_go }
+    }
+
+    #[test]
+    fn no_budget_reaches_the_flag() {
+        for remaining in [0, 1, 9, 11, 50, 1000, 60_000, u64::MAX] {
+            for increment in [0, 10, 30_000, u64::MAX] {
+                for moves_to_go in [None, Some(0), Some(1), Some(2), Some(u32::MAX)] {
+                    let clock = clock(remaining, increment, moves_to_go);
+                    let budget = Budget::new(clock, OVERHEAD);
+                    assert!(budget.soft <= budget.hard, "{clock:?}");
+                    assert!(budget.hard <= clock.remaining.saturating_sub(OVERHEAD), "{clock:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn sudden_death_lasts_a_long_game_even_if_every_move_overruns() {
+        let mut clock = clock(3000, 0, None);
+        for _ in 0..200 {
+            let spent = Budget::new(clock, OVERHEAD).soft * 2 + Duration::from_micros(300);
+            clock.remaining = clock.remaining.checked_sub(spent).expect("the flag stands");
+        }
+    }
+
+    #[test]
+    fn increments_and_a_near_refill_buy_more_time() {
+        let soft = |clock: Clock| Budget::new(clock, OVERHEAD).soft;
+        let plain = soft(clock(60_000, 0, None));
+        assert!(plain > Duration::from_secs(1));
+        assert!(soft(clock(60_000, 1000, None)) > plain + Duration::from_millis(900));
+        assert!(soft(clock(60_000, 0, Some(5))) > plain * 3);
+    }
+
+    #[test]
+    fn pondering_holds_the_time_until_the_hit() {
+        let mut request = Request::new(crate::rules::Game::default());
+        request.limits.clock = Some(clock(0, 0, None));
+        let signals = Signals::pondering();
+        let mut timer = Timer::new(&request, &signals);
+        assert!(!timer.is_up());
+        signals.ponder_hit();
+        assert!(timer.is_up());
+    }
+}

@@ -1,0 +1,218 @@
+//! One thread of a search: its own game, the line it is on, and when it must stop.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use arrayvec::ArrayVec;
+
+use super::correction::{Corrections, Likeness};
+use super::history::{Arrival, Context, History};
+use super::table::Table;
+use super::time::Timer;
+use super::value::{MAX_EVAL, MAX_PLY, Value};
+use super::{Request, Signals};
+use crate::board::Move;
+use crate::eval::Eval;
+use crate::rules::Game;
+
+/// About a sixth of a millisecond.
+const NODES_BETWEEN_POLLS: u64 = 512;
+/// What the first iteration may take in spite of every limit, so that its move is not blind.
+const FIRST_ITERATION_NODES: u64 = 8192;
+/// Frames before the root, so that looking back needs no test.
+const LOOK_BACK: usize = 4;
+
+/// What the threads of one search have in common.
+pub(super) struct Shared<'a> {
+    pub request: &'a Request,
+    pub signals: &'a Signals,
+    pub table: &'a Table,
+    /// The main thread has finished.
+    pub is_over: AtomicBool,
+    pub nodes: AtomicU64,
+}
+
+/// What a thread keeps from one search to the next.
+#[derive(Default)]
+pub(super) struct Experience {
+    pub history: History,
+    pub corrections: Corrections,
+}
+
+/// What a node leaves for those around it.
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    /// The move that is being searched from here.
+    pub arrival: Arrival,
+    pub is_quiet_move: bool,
+    pub is_pass: bool,
+    /// Corrected Eval; none in check.
+    pub eval: Option<Value>,
+    pub killer: Option<Move>,
+    /// Cut-offs at this ply since the grandparent began.
+    pub cutoffs: u32,
+}
+
+pub(super) type Pv = ArrayVec<Move, MAX_PLY>;
+
+pub(super) struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub table: &'a Table,
+    pub experience: &'a mut Experience,
+    pub game: Game,
+    eval: Eval,
+    /// Only the main thread has one.
+    pub timer: Option<Timer<'a>>,
+    /// Plies from the root.
+    pub ply: usize,
+    frames: [Frame; LOOK_BACK + MAX_PLY + 3],
+    /// The best line found from each ply.
+    pub pvs: Vec<Pv>,
+    pub root_depth: i32,
+    pub seldepth: usize,
+    /// Moves may be pruned and reduced.
+    pub is_selective: bool,
+    /// Every value found from now on is void.
+    pub is_stopped: bool,
+    pub nodes: u64,
+    published_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>, experience: &'a mut Experience, is_main: bool) -> Self {
+        let mut game = shared.request.game.clone();
+        // A game that goes on past our limit has a referee with a longer one.
+        if game.no_capture_plies() >= game.no_capture_limit() {
+            game.set_no_capture_limit(game.no_capture_plies().saturating_add(MAX_PLY as u32));
+        }
+        let frame = Frame {
+            arrival: Arrival::NONE,
+            is_quiet_move: false,
+            is_pass: false,
+            eval: None,
+            killer: None,
+            cutoffs: 0,
+        };
+        Self {
+            shared,
+            table: shared.table,
+            experience,
+            eval: Eval::new(game.position()),
+            game,
+            timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
+            ply: 0,
+            frames: [frame; LOOK_BACK + MAX_PLY + 3],
+            pvs: vec![Pv::new(); MAX_PLY + 1],
+            root_depth: 0,
+            seldepth: 0,
+            is_selective: !shared.request.exhaustive,
+            is_stopped: false,
+            nodes: 0,
+            published_nodes: 0,
+            next_poll: 0,
+        }
+    }
+
+    /// The frame `offset` plies below this node, or above it if negative.
+    #[inline(always)]
+    pub fn frame(&mut self, offset: isize) -> &mut Frame {
+        &mut self.frames[(LOOK_BACK + self.ply).wrapping_add_signed(offset)]
+    }
+
+    /// The two moves that led to the node `offset` plies from this one.
+    #[inline(always)]
+    pub fn context(&mut self, offset: isize) -> Context {
+        [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival]
+    }
+
+    #[inline(always)]
+    pub fn make(&mut self, mv: Move) {
+        self.table.prefetch(self.game.position().key_after(mv));
+        let undo = self.game.make(mv);
+        self.eval.make(&undo);
+        self.descend(Arrival::new(undo.piece, mv.to), undo.captured.is_none(), false);
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+    }
+
+    #[inline(always)]
+    pub fn unmake(&mut self) {
+        self.game.unmake();
+        self.eval.unmake();
+        self.ply -= 1;
+    }
+
+    #[inline(always)]
+    pub fn pass(&mut self) {
+        self.game.pass();
+        self.table.prefetch(self.game.position().key());
+        self.descend(Arrival::NONE, false, true);
+    }
+
+    #[inline(always)]
+    pub fn unpass(&mut self) {
+        self.game.unmake();
+        self.ply -= 1;
+    }
+
+    #[inline(always)]
+    fn descend(&mut self, arrival: Arrival, is_quiet_move: bool, is_pass: bool) {
+        let frame = self.frame(0);
+        *frame = Frame { arrival, is_quiet_move, is_pass, ..*frame };
+        self.ply += 1;
+    }
+
+    /// Eval as the table keeps it: a fact about the position alone.
+    #[inline(always)]
+    pub fn raw_eval(&self) -> Value {
+        self.eval.value(self.game.position()).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Eval faded as the no-capture limit nears, and corrected by what the search has seen.
+    #[inline(always)]
+    pub fn corrected(&self, raw_eval: Value, likeness: Likeness) -> Value {
+        const FADING_PLIES: u32 = 120;
+        let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
+        let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
+        (raw_eval * kept / 256 + self.experience.corrections.of(likeness))
+            .clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// Starts this node's line, which stays empty unless a move raises alpha.
+    #[inline(always)]
+    pub fn open_pv(&mut self) {
+        self.pvs[self.ply].clear();
+        self.seldepth = self.seldepth.max(self.ply);
+    }
+
+    /// Makes this node's line `mv` and the line that was just found after it.
+    pub fn extend_pv(&mut self, mv: Move) {
+        if let [line, rest, ..] = &mut self.pvs[self.ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend(rest.iter().copied());
+        }
+    }
+
+    /// The nodes of all threads, with this one's up to date.
+    pub fn total_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// Looks at everything that can stop the search.
+    #[cold]
+    pub fn poll(&mut self) {
+        let total = self.total_nodes();
+        let nodes_left =
+            self.shared.request.limits.nodes.map_or(u64::MAX, |most| most.saturating_sub(total));
+        self.next_poll = self.nodes + nodes_left.min(NODES_BETWEEN_POLLS);
+        self.is_stopped |= match &mut self.timer {
+            None => self.shared.is_over.load(Relaxed) || nodes_left == 0,
+            Some(_) if self.root_depth <= 1 && self.nodes < FIRST_ITERATION_NODES => false,
+            Some(timer) => self.shared.signals.is_stopped() || nodes_left == 0 || timer.is_up(),
+        };
+    }
+}
