@@ -2,6 +2,9 @@
 
 mod arena;
 mod openings;
+mod selfplay;
+mod shard;
+mod tune;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -17,12 +20,18 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 enum Command {
     Match(Box<arena::Match>),
     Merge(arena::Merge),
+    Selfplay(selfplay::SelfPlay),
+    Stats(selfplay::Stats),
+    Tune(tune::Tune),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Match(command) => command.run(),
         Command::Merge(command) => command.run(),
+        Command::Selfplay(command) => command.run(),
+        Command::Stats(command) => command.run(),
+        Command::Tune(command) => command.run(),
     };
     let Err(failure) = result else { return ExitCode::SUCCESS };
     writeln!(io::stderr(), "error: {failure}").ok();

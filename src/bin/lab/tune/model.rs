@@ -1,0 +1,206 @@
+//! The classical Eval in floating point, with its gradient.
+
+use chuhe::board::{Color, Position};
+use chuhe::eval::tuning::{
+    self, DEFENCES, FORCES, FULL_SCALE, OPENING_PHASE, SCALES, TERMS, Tally, WEIGHT_COUNT, WEIGHTS,
+};
+
+/// The score at which the odds are e to 1. It sets Eval's unit, so that a horse is about 400.
+const SCORE_UNIT: f32 = 300.0;
+/// Pulls weights to zero and scales to full, which settles those that few positions speak for.
+const DECAY: f32 = 4e-9;
+const SCALES_START: usize = 2 * WEIGHT_COUNT;
+const PARAMETERS: usize = SCALES_START + FORCES * DEFENCES;
+
+/// Red's expected result at this score.
+pub fn expectation(score: f32) -> f32 {
+    1.0 / (1.0 + (-score / SCORE_UNIT).exp())
+}
+
+/// One position, as Eval sees it, from Red's side.
+pub struct Sample {
+    counts: Box<[(u16, i8)]>,
+    /// The shares of the opening's and the ending's weights.
+    blend: [f32; 2],
+    /// The scale's parameter, for Red and for Black in the lead.
+    scales: [Option<u16>; 2],
+    target: f32,
+}
+
+struct Counts([i8; WEIGHT_COUNT]);
+
+impl Tally for Counts {
+    fn add(&mut self, color: Color, index: usize, count: u32) {
+        self.0[index] += if color == Color::Red { count as i8 } else { -(count as i8) };
+    }
+}
+
+impl Sample {
+    pub fn new(position: &Position, target: f32) -> Self {
+        let mut counts = Counts([0; WEIGHT_COUNT]);
+        tuning::tally_relations(position, &mut counts);
+        for (square, piece) in position.placement() {
+            for index in tuning::piece_terms(piece, square) {
+                counts.add(piece.color(), index, 1);
+            }
+        }
+        let opening = tuning::phase(position) as f32 / OPENING_PHASE as f32;
+        let scale = |leader: Color| {
+            let (force, defence) = tuning::scale_place(position, leader)?;
+            Some((SCALES_START + force * DEFENCES + defence) as u16)
+        };
+        Self {
+            counts: (0..).zip(counts.0).filter(|&(_, count)| count != 0).collect(),
+            blend: [opening, 1.0 - opening],
+            scales: Color::ALL.map(scale),
+            target,
+        }
+    }
+}
+
+/// Each weight's two parts, and then each scale's distance from full.
+pub struct Model(Vec<f32>);
+
+impl Model {
+    pub fn blank() -> Self {
+        Self(vec![0.0; PARAMETERS])
+    }
+
+    pub fn built_in() -> Self {
+        let scales =
+            SCALES.as_flattened().iter().map(|&scale| f32::from(scale) - FULL_SCALE as f32);
+        Self(WEIGHTS.as_flattened().iter().map(|&weight| weight.into()).chain(scales).collect())
+    }
+
+    pub fn weights(&self) -> Vec<[i16; 2]> {
+        let pairs = self.0[..SCALES_START].as_chunks().0.iter();
+        pairs.map(|pair: &[f32; 2]| pair.map(|part| part.round() as i16)).collect()
+    }
+
+    pub fn scales(&self) -> Vec<u8> {
+        self.0[SCALES_START..]
+            .iter()
+            .map(|scale| (scale + FULL_SCALE as f32).round() as u8)
+            .collect()
+    }
+
+    /// The sum before scaling, the scale's parameter, and the scale as a factor.
+    fn forward(&self, sample: &Sample) -> (f32, Option<usize>, f32) {
+        let mut parts = [0.0; 2];
+        for &(index, count) in &sample.counts {
+            parts[0] += self.0[2 * usize::from(index)] * f32::from(count);
+            parts[1] += self.0[2 * usize::from(index) + 1] * f32::from(count);
+        }
+        let sum = parts[0] * sample.blend[0] + parts[1] * sample.blend[1];
+        let scale = sample.scales[usize::from(sum <= 0.0)].map(usize::from);
+        (sum, scale, 1.0 + scale.map_or(0.0, |scale| self.0[scale] / FULL_SCALE as f32))
+    }
+
+    fn score(&self, sample: &Sample) -> f32 {
+        let (sum, _, factor) = self.forward(sample);
+        sum * factor
+    }
+
+    /// The mean squared error of the expected result.
+    pub fn loss(&self, samples: &[Sample]) -> f64 {
+        let error =
+            |sample: &Sample| f64::from(expectation(self.score(sample)) - sample.target).powi(2);
+        samples.iter().map(error).sum::<f64>() / samples.len() as f64
+    }
+
+    fn gradient(&self, samples: &[Sample]) -> Vec<f32> {
+        let mut gradient = vec![0.0; PARAMETERS];
+        for sample in samples {
+            let (sum, scale, factor) = self.forward(sample);
+            let expected = expectation(sum * factor);
+            let slope = 2.0 * (expected - sample.target) * expected * (1.0 - expected)
+                / (SCORE_UNIT * samples.len() as f32);
+            let [opening, ending] = sample.blend.map(|share| slope * factor * share);
+            for &(index, count) in &sample.counts {
+                gradient[2 * usize::from(index)] += opening * f32::from(count);
+                gradient[2 * usize::from(index) + 1] += ending * f32::from(count);
+            }
+            if let Some(scale) = scale {
+                gradient[scale] += slope * sum / FULL_SCALE as f32;
+            }
+        }
+        gradient
+    }
+}
+
+/// Running means of the gradient and of its square.
+pub struct Adam(Vec<[f32; 2]>);
+
+impl Default for Adam {
+    fn default() -> Self {
+        Self(vec![[0.0; 2]; PARAMETERS])
+    }
+}
+
+impl Adam {
+    pub fn step(&mut self, model: &mut Model, batch: &[Sample], rate: f32) {
+        // Material, the first term, is free to take up what the others have in common.
+        let first_decayed = 2 * TERMS[1].start;
+        for (index, slope) in model.gradient(batch).into_iter().enumerate() {
+            let (parameter, [mean, square]) = (&mut model.0[index], &mut self.0[index]);
+            let slope = slope + if index < first_decayed { 0.0 } else { DECAY * *parameter };
+            *mean += 0.1 * (slope - *mean);
+            *square += 0.01 * (slope * slope - *square);
+            *parameter -= rate * *mean / (square.sqrt() + 1e-9);
+            if index >= SCALES_START {
+                *parameter = parameter.clamp(-FULL_SCALE as f32, FULL_SCALE as f32);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use chuhe::rules::Game;
+    use rand::prelude::*;
+
+    use super::*;
+
+    fn positions() -> Vec<Position> {
+        let (mut game, mut rng, mut positions) =
+            (Game::default(), StdRng::seed_from_u64(1), Vec::new());
+        while positions.len() < 1500 {
+            match game.legal_moves().choose(&mut rng) {
+                Some(&mv) if game.plies() < 400 => game.play(mv).unwrap(),
+                _ => game = Game::default(),
+            }
+            positions.push(game.position().clone());
+        }
+        positions
+    }
+
+    #[test]
+    fn the_model_is_the_engines_eval() {
+        let model = Model::built_in();
+        for position in positions() {
+            let sign = if position.side_to_move() == Color::Red { 1.0 } else { -1.0 };
+            let gap = sign * model.score(&Sample::new(&position, 0.5))
+                - chuhe::eval::evaluate(&position) as f32;
+            assert!(gap.abs() < 1.01, "{position}: {gap}");
+        }
+    }
+
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        let samples: Vec<_> =
+            positions().iter().map(|position| Sample::new(position, 0.9)).collect();
+        let mut model = Model::built_in();
+        let mut checked = [0; 2];
+        for (index, slope) in
+            model.gradient(&samples).into_iter().enumerate().filter(|(_, slope)| slope.abs() > 1e-6)
+        {
+            let [below, above, _] = [-0.5, 1.0, -0.5].map(|shift| {
+                model.0[index] += shift;
+                model.loss(&samples) as f32
+            });
+            assert!((above - below - slope).abs() < 0.1 * slope.abs() + 1e-6, "{index}");
+            checked[usize::from(index >= SCALES_START)] += 1;
+        }
+        assert!(checked.iter().all(|&count| count > 3), "{checked:?}");
+    }
+}
