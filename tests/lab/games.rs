@@ -118,10 +118,10 @@ fn ctrl_c_prints_the_result_so_far() {
 #[test]
 #[cfg(target_os = "linux")]
 fn no_engine_outlives_a_killed_runner() {
-    let mut lab = Scratch::new().command("match");
     let scratch = Scratch::new();
+    let mut lab = scratch.command("match");
     scratch.write("deaf", "echo started $$ >log; exec sleep 600");
-    lab.current_dir(scratch.path("")).args(["uci:sh deaf", "uci:true", "--timeout", "600"]);
+    lab.args(["uci:sh deaf", "uci:true", "--timeout", "600"]);
     let mut lab = lab.spawn().unwrap();
     wait_until(|| !scratch.processes("log").is_empty());
     lab.kill().unwrap();

@@ -154,12 +154,12 @@ mod tests {
             moves_to_go,
         };
         let limit = Limit::Clocks([clock(2500, None), clock(4000, Some(7))]);
-        let ucci = "time 4000 movestogo 7 opptime 2500 oppincrement 0";
-        assert_eq!(UCCI.limit(limit, Color::Black), ucci);
+        let text = "time 4000 movestogo 7 opptime 2500 oppincrement 0";
+        assert_eq!(UCCI.limit(limit, Color::Black), text);
         let seconds = Dialect { milliseconds: false, ..UCCI };
         assert_eq!(seconds.limit(limit, Color::Red), "time 2 increment 0 opptime 4 oppmovestogo 7");
-        let uci = "wtime 2500 btime 4000 winc 0 binc 0 movestogo 7";
-        assert_eq!(FAIRY.limit(limit, Color::Black), uci);
+        let text = "wtime 2500 btime 4000 winc 0 binc 0 movestogo 7";
+        assert_eq!(FAIRY.limit(limit, Color::Black), text);
     }
 
     #[test]

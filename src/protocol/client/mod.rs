@@ -83,7 +83,6 @@ pub struct Client {
     score: Option<Score>,
 }
 
-#[expect(clippy::missing_errors_doc, reason = "each can fail in the ways of `ClientError`")]
 impl Client {
     /// Starts an engine, with its opening book off unless `spec` turns it on.
     ///

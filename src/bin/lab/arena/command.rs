@@ -105,7 +105,9 @@ impl Match {
 
         let played = earlier.map(|run| run.games).unwrap_or_default();
         let mut tally = Tally::default();
-        played.iter().for_each(|game| tally.add(0, game));
+        for game in &played {
+            tally.add(0, game);
+        }
         let schedule = Schedule::new(source, setup.seed, games / 2, &played);
         let stopped = stop_on_interrupt()?;
         stopped.fetch_or(self.reporting.is_decided(&tally), Relaxed);

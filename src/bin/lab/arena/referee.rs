@@ -148,8 +148,8 @@ impl Referee<'_, '_> {
 fn for_red(score: Score, mover: Color) -> i32 {
     let score = match score {
         Score::Cp(score) => score,
-        Score::Mate(moves @ 1..) => MATE_SCORE - moves,
-        Score::Mate(moves) => -MATE_SCORE - moves,
+        Score::Mate(distance @ 1..) => MATE_SCORE - distance,
+        Score::Mate(distance) => -MATE_SCORE - distance,
     };
     if mover == Color::Red { score } else { score.saturating_neg() }
 }

@@ -1,0 +1,144 @@
+use super::builder::{Builder, DEFAULT_PLIES};
+use super::*;
+use crate::board::Color;
+use crate::testing::random_play;
+
+fn mv(text: &str) -> Move {
+    text.parse().unwrap()
+}
+
+fn after(moves: &str) -> Game {
+    let mut game = Game::default();
+    moves.split_whitespace().for_each(|text| game.play(mv(text)).unwrap());
+    game
+}
+
+fn builder_of(games: &[u8]) -> Builder {
+    let mut builder = Builder::new(DEFAULT_PLIES);
+    for game in lines::read(games) {
+        let game = game.unwrap();
+        builder.add(&Position::default(), &game.moves, game.winner).unwrap();
+    }
+    builder
+}
+
+fn book_of(games: &str) -> Book {
+    builder_of(games.as_bytes()).build(1).unwrap()
+}
+
+fn listing(book: &Book, moves: &str) -> String {
+    format!("{:?}", book.moves(after(moves).position()))
+}
+
+#[test]
+fn a_record_has_the_format_s_key_and_layout() {
+    assert_eq!(key::of(&Position::default()), 0x0526_56D5);
+    assert_eq!(book_of("1-0 h2e2").to_bytes(), [0xD5, 0x56, 0x26, 0x05, 0xAA, 0xA7, 2, 0]);
+}
+
+#[test]
+fn moves_weigh_what_they_scored_and_mirror_images_pool_theirs() {
+    let games = "1-0 h2e2 h9g7\n1/2-1/2 h2e2 h9g7\n0-1 b2e2 b9c7\n0-1 h2e2 h7e7\n* c3c4";
+    let book = book_of(games);
+    assert_eq!(listing(&book, ""), "[(h2e2, 3), (c3c4, 1)]");
+    assert_eq!(listing(&book, "h2e2"), "[(h9g7, 3), (h7e7, 2)]");
+    assert_eq!(listing(&book, "b2e2"), "[(b9c7, 3), (b7e7, 2)]");
+    assert_eq!(listing(&book, "a0a1"), "[]");
+    assert_eq!(builder_of(games.as_bytes()).build(3).unwrap().move_count(), 2);
+    assert!(builder_of(b"0-1 h2e2").build(1).is_err());
+}
+
+#[test]
+fn weights_too_large_for_the_format_keep_their_proportions() {
+    let games = "1-0 h2e2\n".repeat(40_000) + &"1-0 c3c4\n".repeat(10) + "* a0a1";
+    assert_eq!(listing(&book_of(&games), ""), "[(h2e2, 40000), (c3c4, 10), (a0a1, 1)]");
+}
+
+#[test]
+fn only_the_first_plies_are_taken_and_an_illegal_game_adds_nothing() {
+    let mut builder = Builder::new(2);
+    let start = Position::default();
+    assert!(builder.add(&start, &["c3c4", "c3c4"].map(mv), Some(Color::Red)).is_err());
+    builder.add(&start, &["h2e2", "h9g7", "h0g2"].map(mv), None).unwrap();
+    assert_eq!(builder.build(1).unwrap().move_count(), 2);
+}
+
+#[test]
+fn every_move_of_random_games_is_found_again_in_the_file() {
+    let mut builder = Builder::new(1);
+    let mut samples = Vec::new();
+    random_play(1, 10, |game| {
+        if let Some(&mv) = game.legal_moves().last() {
+            builder.add(game.position(), &[mv], None).unwrap();
+            samples.push((game.position().clone(), mv));
+        }
+    });
+    let book = Book::from_bytes(&builder.build(1).unwrap().to_bytes()).unwrap();
+    let holds = |position: &Position, mv| book.moves(position).iter().any(|entry| entry.0 == mv);
+    for (position, mv) in samples {
+        assert!(holds(&position, mv), "{position}");
+        let mirrored = position.mirrored();
+        assert!(mirrored == position || holds(&mirrored, mv.mirrored()), "{position}");
+    }
+}
+
+#[test]
+fn the_choice_follows_the_weights() {
+    let book = book_of("1-0 h2e2\n* h2e2\n* c3c4");
+    let (game, mut rng) = (Game::default(), StdRng::seed_from_u64(1));
+    let cannons = (0..4000).filter(|_| book.choose(&game, &[], &mut rng) == Some(mv("h2e2")));
+    assert!((2850..3150).contains(&cannons.count()));
+}
+
+#[test]
+fn no_banned_repeating_illegal_or_weightless_move_is_chosen() {
+    let mut rng = StdRng::seed_from_u64(1);
+    let book = book_of("* b0c2 b9c7 c2b0 c7b9 b0c2");
+    assert_eq!(listing(&book, ""), "[(b0c2, 1)]");
+    assert_eq!(book.choose(&after(""), &[mv("b0c2")], &mut rng), None);
+    let looped = after("b0c2 b9c7 c2b0");
+    assert_eq!(book.choose(&looped, &[], &mut rng), None);
+    assert_eq!(book.choose(&Game::new(looped.position().clone()), &[], &mut rng), Some(mv("c7b9")));
+
+    let key = key::of(&Position::default());
+    let entries = [("a0a9", 9), ("e5e6", 9), ("a9a8", 9), ("a0a0", 9), ("h2e2", 0)];
+    let book =
+        Book { entries: entries.map(|(text, weight)| Entry { key, mv: mv(text), weight }).into() };
+    assert_eq!(book.choose(&after(""), &[], &mut rng), None);
+}
+
+#[test]
+fn damage_is_named() {
+    let bytes = book_of("* h2e2 h9g7").to_bytes();
+    for (bytes, damage) in [
+        (&[][..], Damage::Empty),
+        (&bytes[..15], Damage::Length(15)),
+        (&[&bytes[8..], &bytes[..8]].concat(), Damage::Unsorted(2)),
+        (&[&bytes[..8], &[0xFF; 8]].concat(), Damage::OffBoard(2)),
+        (b"SQLite format 3\0", Damage::Database),
+    ] {
+        assert_eq!(Book::from_bytes(bytes), Err(damage));
+    }
+}
+
+#[test]
+fn a_file_is_opened_or_its_fault_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("BOOK.DAT");
+    assert!(matches!(Book::open(&path), Err(BookError::Unreadable(..))));
+    assert!(matches!(Book::open(folder.path()), Err(BookError::Unreadable(..))));
+    fs::write(&path, "1-0 h2e2\n").unwrap();
+    assert!(matches!(Book::open(&path), Err(BookError::Damaged(..))));
+    let book = book_of("* h2e2 h9g7");
+    fs::write(&path, book.to_bytes()).unwrap();
+    assert_eq!(Book::open(&path).unwrap(), book);
+}
+
+#[test]
+#[ignore = "needs ../shared/data/master-games.txt"]
+fn masters_favour_the_central_cannon() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/data/master-games.txt");
+    let book = builder_of(&fs::read(path).unwrap()).build(2).unwrap();
+    assert_eq!(book.moves(&Position::default())[0].0, mv("h2e2"));
+    assert_eq!(book.moves(after("b2e2").position())[0].0, mv("b9c7"));
+}
