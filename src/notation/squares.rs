@@ -1,0 +1,120 @@
+//! Moves that name squares, in coordinates or SAN, and choosing among the moves that a text fits.
+
+use super::MoveError;
+use super::cursor::Cursor;
+use crate::board::geometry::aims;
+use crate::board::{Kind, Move, Piece, Position, Square};
+use crate::movegen::Gen;
+
+/// A square as written. Its rank may count from 0 or from 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Point {
+    file: usize,
+    rank: usize,
+}
+
+impl Point {
+    fn read(cursor: &mut Cursor) -> Option<Self> {
+        let file = cursor.take(|c| file(c.to_ascii_lowercase()))?;
+        Some(Self { file, rank: rank(cursor)? })
+    }
+
+    fn square(self, first_rank: usize) -> Option<Square> {
+        Square::new(self.file, self.rank.checked_sub(first_rank)?)
+    }
+}
+
+fn file(c: char) -> Option<usize> {
+    matches!(c, 'a'..='i').then(|| c as usize - 'a' as usize)
+}
+
+fn rank(cursor: &mut Cursor) -> Option<usize> {
+    let rank = cursor.take(|c| c.to_digit(10))? as usize;
+    Some(if rank == 1 && cursor.eat("0") { 10 } else { rank })
+}
+
+/// `h2e2`, `H2-E2` or `h2xe2`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Coordinates([Point; 2]);
+
+impl Coordinates {
+    pub(super) fn read(cursor: &mut Cursor) -> Option<Self> {
+        let from = Point::read(cursor)?;
+        cursor.eat("-xX:");
+        Some(Self([from, Point::read(cursor)?]))
+    }
+
+    /// Whether it names rank 10, which shows that ranks count from 1.
+    pub(super) fn has_tenth_rank(self) -> bool {
+        self.0.iter().any(|point| point.rank == Square::RANKS)
+    }
+
+    pub(super) fn resolve(self, position: &Position, first_rank: usize) -> Result<Move, MoveError> {
+        let [from, to] = self.0.map(|point| point.square(first_rank));
+        let (from, to) = from.zip(to).ok_or(MoveError::MixedNotation)?;
+        checked(position, Move::new(from, to))
+    }
+}
+
+/// Chess-style notation: `Che2`, `c4`, `cxc5`, `E0a2`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct San {
+    kind: Kind,
+    from_file: Option<usize>,
+    from_rank: Option<usize>,
+    to: Point,
+}
+
+impl San {
+    pub(super) fn read(cursor: &mut Cursor) -> Option<Self> {
+        let letter = cursor.take(|c| Kind::from_letter(c).filter(|_| c.is_ascii_uppercase()));
+        let kind = letter.unwrap_or(Kind::Soldier);
+        let target = |cursor: &mut Cursor| {
+            cursor.eat("x-");
+            Some(Point { file: cursor.take(file)?, rank: rank(cursor)? })
+        };
+        let with_origin = cursor.attempt(|cursor| {
+            let (from_file, from_rank) = (cursor.take(file), rank(cursor));
+            // Without a letter, a rank before the target belongs to coordinates or a move number.
+            let to = target(cursor).filter(|_| letter.is_some() || from_rank.is_none())?;
+            Some(Self { kind, from_file, from_rank, to })
+        });
+        with_origin
+            .or_else(|| Some(Self { kind, from_file: None, from_rank: None, to: target(cursor)? }))
+    }
+
+    pub(super) fn resolve(self, position: &Position, first_rank: usize) -> Result<Move, MoveError> {
+        let side = position.side_to_move();
+        let to = self.to.square(first_rank).ok_or(MoveError::MixedNotation)?;
+        let origins = position.pieces(side, self.kind).into_iter().filter(|from| {
+            self.from_file.is_none_or(|file| file == from.file())
+                && self.from_rank.is_none_or(|rank| rank == from.rank() + first_rank)
+        });
+        only_legal(position, Piece::new(side, self.kind), origins, |_| Some(to))
+    }
+}
+
+/// The move, if it is legal.
+pub(crate) fn checked(position: &Position, mv: Move) -> Result<Move, MoveError> {
+    Gen::new(position).check(mv).map(|()| mv).map_err(|why| MoveError::Illegal(mv, why))
+}
+
+/// The one legal move of a `piece` from one of `origins` to its `target`.
+pub(super) fn only_legal(
+    position: &Position,
+    piece: Piece,
+    origins: impl Iterator<Item = Square>,
+    target: impl Fn(Square) -> Option<Square>,
+) -> Result<Move, MoveError> {
+    let mut best = Err(MoveError::NoSuchPiece(piece));
+    for from in origins {
+        let to = target(from).filter(|&to| aims(piece, from).contains(to));
+        let to = to.ok_or(MoveError::OutOfReach(piece));
+        best = match (best, to.and_then(|to| checked(position, Move::new(from, to)))) {
+            (Ok(first), Ok(second)) => return Err(MoveError::Ambiguous(first, second)),
+            (Ok(mv), _) | (_, Ok(mv)) => Ok(mv),
+            (Err(old), Err(new)) => Err(if new.closeness() > old.closeness() { new } else { old }),
+        };
+    }
+    best
+}

@@ -1,0 +1,184 @@
+//! Cuts a text into moves and what stands between them.
+
+use super::cursor::{Cursor, is_invisible};
+use super::file_move::FileMove;
+use super::squares::{Coordinates, San};
+use super::{chinese, vietnamese, wxf};
+use crate::board::Color;
+
+/// A move as written, with every meaning that its spelling allows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Written {
+    /// Chinese, or Vietnamese in words.
+    Words(FileMove),
+    /// WXF or Vietnamese letters.
+    Letters {
+        wxf: Option<FileMove>,
+        vietnamese: Option<FileMove>,
+    },
+    Coordinates(Coordinates),
+    /// SAN. `E0a2` has the shape of coordinates too.
+    San(San, Option<Coordinates>),
+    /// No move at all.
+    Unreadable,
+}
+
+/// One piece of a move list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Token {
+    Move(Written),
+    /// `!`, `?!` or `$14`, as a PGN annotation glyph.
+    Glyph(u8),
+    /// The start of a comment that this character ends.
+    Comment(char),
+    /// The start of a variation.
+    Open,
+    /// The end of a variation.
+    Close,
+    /// A result with its winner, if any.
+    Result(Option<Color>),
+    /// `*`, which ends a game that has no result.
+    Unfinished,
+    /// The dots that stand for Red's move.
+    Ellipsis,
+    /// A move number.
+    Number,
+    /// A space or a separator.
+    Gap,
+}
+
+/// The marks of glyphs 1 to 6.
+pub(crate) const MARKS: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];
+
+const SEPARATORS: &str = ".,;:|/\\-+=#*_~>'\"`[]、“”‘’•→─│";
+
+/// Words that end a game, each before any that it starts with.
+const RESULTS: [(Option<Color>, &[&str]); 3] = [
+    (Some(Color::Red), &["1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝"]),
+    (
+        Some(Color::Black),
+        &["0-1", "0:1", "黑胜", "黑勝", "红先负", "紅先負", "黑方胜", "黑方勝", "黑先胜", "黑先勝"],
+    ),
+    (None, &["1/2-1/2", "1/2", "½-½", "0.5-0.5", "和棋", "和局", "红先和", "紅先和"]),
+];
+
+/// The token that `text` starts with, and its length in bytes. None at the end of the text.
+pub(crate) fn first_token(text: &str) -> Option<(Token, usize)> {
+    let first = text.chars().next()?;
+    if first.is_whitespace() || first == '\x1a' || is_invisible(first) {
+        return Some((Token::Gap, first.len_utf8()));
+    }
+    let mut cursor = Cursor { rest: text };
+    let token = cursor
+        .attempt(written)
+        .map(Token::Move)
+        .or_else(|| cursor.attempt(number))
+        .or_else(|| cursor.attempt(result))
+        .or_else(|| cursor.attempt(punctuation));
+    Some(match token {
+        Some(token) => (token, text.len() - cursor.rest.len()),
+        None => (Token::Move(Written::Unreadable), word_length(text)),
+    })
+}
+
+/// The length of the word that `text` starts with, which is at least one character.
+fn word_length(text: &str) -> usize {
+    let ends = |&(_, c): &(usize, char)| c.is_whitespace() || "{}()[,;".contains(c);
+    text.char_indices().skip(1).find(ends).map_or(text.len(), |(length, _)| length)
+}
+
+fn written(cursor: &mut Cursor) -> Option<Written> {
+    let written = cursor.attempt(chinese::read).map(Written::Words).or_else(|| latin(cursor))?;
+    // Some sites put a star on each move that has a note.
+    cursor.eat("*");
+    Some(written)
+}
+
+fn latin(cursor: &mut Cursor) -> Option<Written> {
+    /// Reads from `start` a move that ends where a word may, and leaves `end` after it.
+    fn whole<'a, T>(
+        mut start: Cursor<'a>,
+        end: &mut Cursor<'a>,
+        read: fn(&mut Cursor) -> Option<T>,
+    ) -> Option<T> {
+        let value = read(&mut start)?;
+        (start.at_boundary() || Coordinates::read(&mut { start }).is_some()).then(|| {
+            *end = start;
+            value
+        })
+    }
+    let start = *cursor;
+    // Letters come first, since `h8+7` starts like the SAN for a soldier's check.
+    let wxf = whole(start, cursor, wxf::read);
+    let vietnamese = whole(start, cursor, vietnamese::read_letters);
+    if wxf.is_some() || vietnamese.is_some() {
+        return Some(Written::Letters { wxf, vietnamese });
+    }
+    let coordinates = whole(start, cursor, Coordinates::read);
+    let first = start.peek().filter(char::is_ascii_alphabetic)?;
+    if (first.is_ascii_uppercase() || coordinates.is_none())
+        && let Some(san) = whole(start, cursor, San::read)
+    {
+        return Some(Written::San(san, coordinates));
+    }
+    coordinates
+        .map(Written::Coordinates)
+        .or_else(|| whole(start, cursor, vietnamese::read_words).map(Written::Words))
+}
+
+fn result(cursor: &mut Cursor) -> Option<Token> {
+    let bracketed = cursor.eat("(");
+    let (winner, _) =
+        RESULTS.iter().find(|(_, words)| words.iter().any(|word| cursor.eat_word(word)))?;
+    (if bracketed { cursor.eat(")") } else { cursor.at_boundary() })
+        .then_some(Token::Result(*winner))
+}
+
+/// `12`, `(12)` or `第12回合`.
+fn number(cursor: &mut Cursor) -> Option<Token> {
+    let start = *cursor;
+    let bracketed = cursor.eat("(");
+    cursor.eat("第");
+    let value = integer(cursor)?;
+    cursor.eat_word("回合");
+    let is_result = value <= 1 && result(&mut { start }).is_some();
+    (!is_result && (!bracketed || cursor.eat(")"))).then_some(Token::Number)
+}
+
+fn integer(cursor: &mut Cursor) -> Option<u32> {
+    let mut value = cursor.take(|c| c.to_digit(10))?;
+    while let Some(digit) = cursor.take(|c| c.to_digit(10)) {
+        value = value.checked_mul(10)?.checked_add(digit)?;
+    }
+    Some(value)
+}
+
+fn punctuation(cursor: &mut Cursor) -> Option<Token> {
+    // The longer marks come last.
+    if let Some(index) = MARKS.iter().rposition(|mark| cursor.eat_word(mark)) {
+        return Some(Token::Glyph(index as u8 + 1));
+    }
+    let raw = cursor.rest.chars().next()?;
+    Some(match cursor.next()? {
+        '{' => Token::Comment(if raw == '{' { '}' } else { '｝' }),
+        '(' => Token::Open,
+        ')' => Token::Close,
+        '$' => Token::Glyph(integer(cursor)?.try_into().ok()?),
+        '…' => Token::Ellipsis,
+        '.' if cursor.eat_word("..") => Token::Ellipsis,
+        '*' if ends_line(cursor.rest) => Token::Unfinished,
+        // `--` alone is a pass. Skipping it would hand the next move to the wrong side.
+        '-' if raw == '-' && cursor.rest.starts_with("- ") => return None,
+        rule @ ('-' | '*') => {
+            while cursor.take(|c| (c == rule).then_some(())).is_some() {}
+            Token::Gap
+        }
+        other if SEPARATORS.contains(other) => Token::Gap,
+        _ => return None,
+    })
+}
+
+fn ends_line(text: &str) -> bool {
+    let next = text.trim_start_matches([' ', '\t']).chars().next();
+    next.is_none_or(|next| "\r\n[{\x1a".contains(next))
+}
