@@ -201,3 +201,22 @@ impl<'a> Gen<'a> {
         sink.piece(general, safe_steps(position, steps) & home);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_play;
+
+    #[test]
+    fn a_list_for_some_targets_is_that_part_of_the_whole_list() {
+        random_play(61, 20, |game| {
+            let occupied = game.position().occupied();
+            for targets in [occupied, SquareSet::ALL - occupied] {
+                let (mut part, mut whole) = (MoveList::new(), Gen::new(game.position()).moves());
+                game.generator().list(targets, &mut part);
+                whole.retain(|mv| targets.contains(mv.to));
+                assert_eq!(part, whole, "{}", game.position());
+            }
+        });
+    }
+}

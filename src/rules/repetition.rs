@@ -70,3 +70,47 @@ impl Game {
         Conduct::PerpetualChase
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_play;
+
+    fn after(fen: &str, moves: &str) -> Game {
+        let mut game = Game::new(fen.parse().unwrap());
+        moves.split(' ').for_each(|mv| game.play(mv.parse().unwrap()).unwrap());
+        game
+    }
+
+    #[test]
+    fn recurrences_are_all_the_equal_positions_of_the_history() {
+        let mut found = 0;
+        random_play(60, 300, |game| {
+            let earlier = game.frames.iter().rev().enumerate().skip(1);
+            let equal = earlier.filter(|(_, frame)| frame.key == game.position().key());
+            assert!(game.recurrences().eq(equal.map(|(plies, _)| plies)), "{}", game.position());
+            found += game.recurrences().count();
+        });
+        assert!(found > 0);
+    }
+
+    #[test]
+    fn no_repetition_reaches_across_a_pass_and_a_pass_can_be_taken_back() {
+        let mut game = after(crate::board::START_FEN, "h0g2");
+        let before = game.position().clone();
+        game.pass();
+        game.make("g2h0".parse().unwrap());
+        game.pass();
+        assert_eq!(game.position().key(), Game::default().position().key());
+        assert_eq!(game.recurrences().count(), 0);
+        (0..3).for_each(|_| game.unmake());
+        assert_eq!(game.position(), &before);
+    }
+
+    #[test]
+    fn only_the_harsh_reading_counts_a_fresh_attacker_on_a_piece_already_under_threat() {
+        let game = after("5k3/9/5r3/R8/9/9/9/5A3/5C3/3K5 w", "a6a7 f7f6 a7a6 f6f7");
+        assert_eq!(game.conduct(Color::Red, 4, Reading::Standard), Conduct::Permitted);
+        assert_eq!(game.conduct(Color::Red, 4, Reading::Harsh), Conduct::PerpetualChase);
+    }
+}

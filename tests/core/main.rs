@@ -1,0 +1,12 @@
+//! The board, the move generator, the rules and the textbook search, through the public API.
+
+mod endings;
+mod fen;
+mod generator;
+mod perft;
+mod position;
+mod repetition;
+mod samples;
+mod slow;
+mod textbook;
+mod tictactoe;
