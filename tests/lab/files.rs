@@ -26,6 +26,27 @@ fn each_opening_is_played_with_both_colours() {
 }
 
 #[test]
+fn our_own_engine_plays_the_same_games_under_either_protocol_and_any_number_of_jobs() {
+    let scratch = Scratch::new();
+    let [one_job, two_jobs] = [("ucci", 1), ("uci", 2)].map(|(protocol, jobs)| {
+        let engine = format!("{protocol}:{}", env!("CARGO_BIN_EXE_chuhe"));
+        let words =
+            format!("match --depth 2 --games 4 --max-plies 12 --seed 1 -j {jobs} -o {protocol}");
+        assert!(scratch.command(&words).args([&engine; 2]).output().unwrap().status.success());
+        let mut games = games(&scratch, protocol);
+        games.sort_by_key(|game| game["pair"].as_u64());
+        assert!(games.iter().all(|game| game["ending"] == "max_plies"));
+        games
+            .iter()
+            .map(|game| format!("{} {}", game["opening"], game["moves"]))
+            .collect::<Vec<_>>()
+    });
+    assert_eq!(one_job, two_jobs);
+    assert_eq!(one_job[0], one_job[1]);
+    assert_ne!(one_job[1], one_job[2]);
+}
+
+#[test]
 fn bad_arguments_are_refused_before_any_game() {
     let scratch = Scratch::new();
     scratch.write("illegal", "h2e2\nh2e2 a0a1\n");

@@ -18,28 +18,38 @@ fn engines_of_any_dialect_play_and_live_from_game_to_game() {
     assert!(scratch.read("fairy").contains("position startpos moves b1c3 b10c8\n"));
 }
 
-/// Plays a pair in which the first engine must forfeit twice, and leave no process behind.
-fn forfeits(behaviour: &str, limit: &str, cause: &str) -> Value {
-    let scratch = Scratch::new();
-    let summary = scratch.summary(&format!("match ucci:{behaviour} uci:sound {ONE_PAIR} {limit}"));
-    assert_eq!(summary["lost_by"], json!({cause: 2}), "{behaviour}");
-    assert_eq!(summary["forfeits"], json!([2, 0]));
-    assert_eq!(scratch.read(behaviour).matches("\nucci\n").count(), 2, "it is started afresh");
-    wait_until(|| !scratch.processes(behaviour).iter().any(|id| is_running(id)));
-    summary
+#[test]
+fn a_bad_reply_forfeits_and_the_engine_is_started_afresh() {
+    for (behaviour, limit, cause) in [
+        ("illegal", "--nodes 1", "illegal move"),
+        ("garbage", "--depth 1", "illegal move"),
+        ("moveless", "--tc 600", "no move"),
+        ("crash", "--tc 600", "crash"),
+    ] {
+        let scratch = Scratch::new();
+        let summary =
+            scratch.summary(&format!("match ucci:{behaviour} uci:sound {ONE_PAIR} {limit}"));
+        assert_eq!(summary["lost_by"], json!({cause: 2}), "{behaviour}");
+        assert_eq!(summary["forfeits"], json!([2, 0]));
+        assert_eq!([behaviour, "sound"].map(|mock| scratch.processes(mock).len()), [2, 1]);
+    }
 }
 
+/// Both sides are at fault and Red moves first, so the outcome does not depend on speed.
 #[test]
-fn a_bad_reply_forfeits() {
-    forfeits("illegal", "--nodes 1", "illegal move");
-    forfeits("garbage", "--depth 1", "illegal move");
-    forfeits("moveless", "--tc 600", "no move");
-    forfeits("crash", "--tc 600", "crash");
-}
-
-#[test]
-fn silence_forfeits() {
-    forfeits("mute", "--nodes 1 --timeout 3", "silence");
+fn a_missing_reply_forfeits_and_leaves_no_process_behind() {
+    for (behaviour, limit, cause) in [
+        ("mute", "--nodes 1 --timeout 0.1", "silence"),
+        ("flood", "--tc 0.01 --timeout 0.1", "silence"),
+        ("endless-line", "--nodes 1 --timeout 0.1", "silence"),
+        ("until-stop", "--tc 0.01 --timeout 600", "flag fall"),
+    ] {
+        let scratch = Scratch::new();
+        let engines = format!("ucci:{behaviour} uci:{behaviour}");
+        let summary = scratch.summary(&format!("match {engines} {ONE_PAIR} {limit}"));
+        assert_eq!([&summary["won_by"], &summary["lost_by"]], [&json!({cause: 1}); 2]);
+        wait_until(|| !scratch.processes(behaviour).iter().any(|id| is_running(id)));
+    }
 }
 
 #[test]
@@ -51,21 +61,6 @@ fn a_fallen_flag_forfeits_unless_there_is_grace() {
     let lenient = scratch.summary(&format!("{slow} --grace 600000"));
     assert_eq!(lenient["drawn_by"], json!({"repetition": 2}));
     assert!(lenient["least_clock_ms"][0].as_i64().unwrap() <= -50);
-}
-
-#[test]
-fn an_engine_that_overruns_is_stopped_and_a_flood_is_silence() {
-    for (behaviour, cause) in [("until-stop", "flag fall"), ("flood", "silence")] {
-        let engines = format!("ucci:{behaviour} ucci:{behaviour}");
-        let summary =
-            Scratch::new().summary(&format!("match {engines} {ONE_PAIR} --tc 0.01 --timeout 3"));
-        assert_eq!(summary["lost_by"], json!({cause: 1}));
-    }
-}
-
-#[test]
-fn a_line_without_an_end_is_silence() {
-    forfeits("endless-line", "--nodes 1 --timeout 3", "silence");
 }
 
 #[test]

@@ -71,8 +71,7 @@ pub fn read(path: &Path) -> Result<Vec<String>, Failure> {
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let mut openings = Vec::new();
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
-        // What follows a semicolon is an EPD record's operations.
-        let line = line.split(['#', ';']).next().unwrap_or_default().trim();
+        let line = line.split('#').next().unwrap_or_default().trim();
         if !line.is_empty() {
             let game = parse(line).map_err(|fault| format!("{name}:{}: {fault}", index + 1))?;
             openings.push(spell(&game));
@@ -91,7 +90,8 @@ pub fn parse(line: &str) -> Result<Game, Failure> {
         if fen.split_whitespace().any(|word| word.parse::<Move>().is_ok()) {
             return Err("the word `moves` must stand between a FEN and its moves".into());
         }
-        (fen.parse()?, moves)
+        // What follows a semicolon is an EPD record's operations.
+        (fen.split(';').next().unwrap_or_default().parse()?, moves)
     } else {
         (Position::default(), line)
     };
@@ -134,6 +134,15 @@ mod tests {
     }
 
     #[test]
+    fn an_opening_that_drops_a_piece_is_not_balanced() {
+        let mut searcher = Searcher::default();
+        let mut judge =
+            |line| Generator::default().is_balanced(&parse(line).unwrap(), &mut searcher);
+        assert!(judge("h0g2 h9g7 b0c2 b9c7"));
+        assert!(!judge("a0a1 h9g7 a1d1 b9c7 d1d8 a9a8 h0g2"));
+    }
+
+    #[test]
     fn spelling_is_the_inverse_of_parsing() {
         let fen = "4k4/9/9/9/9/9/9/9/9/R2K5 w - - 3 9";
         for line in ["h2e2 h9g7", fen, &format!("{fen} moves a0a1")] {
@@ -146,6 +155,7 @@ mod tests {
         for (line, cause) in [
             ("h2e2 h2e2", "illegal"),
             ("h2e2 hello", "not a move"),
+            ("h2e2;h9g7", "not a move"),
             ("4k4/9/9/9/9/9/9/9/9/3K5 w", "already over"),
             ("4k4/9/9/9/9/9/9/9/9/R2K5 w - - 0 1 a0a1", "`moves`"),
         ] {

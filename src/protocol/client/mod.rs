@@ -1,14 +1,16 @@
 //! The other end of UCCI and UCI: driving another engine as a GUI would.
 
 mod dialect;
+mod error;
 mod process;
 mod spec;
 
-use std::io;
+use std::collections::BTreeMap;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use dialect::{Dialect, option_name, read_score};
+pub use error::ClientError;
 use process::{Heard, Process};
 pub use spec::{Protocol, Spec, SpecError};
 
@@ -20,33 +22,6 @@ use crate::search::{Clock, Score};
 const RANK_PROBE: &str = "4k4/9/9/9/9/9/9/9/9/R2K5 w - - 0 1";
 /// No more of an engine's options are remembered.
 const MAX_OPTIONS: usize = 4096;
-
-/// How an engine failed. Except after [`ClientError::BadMove`], it is of no further use.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ClientError {
-    /// The program could not be started.
-    #[error("cannot run {0}: {1}")]
-    Spawn(String, io::Error),
-    /// It closed its output, with this exit status.
-    #[error("the engine ended ({0})")]
-    Ended(String),
-    /// It did not send this reply within this time.
-    #[error("the engine sent no `{0}` within {1:?}")]
-    Silent(&'static str, Duration),
-    /// Its move is not one on a xiangqi board.
-    #[error("the engine played `{0}`, which is not a move")]
-    BadMove(String),
-    /// It found no move in a simple xiangqi position.
-    #[error("the engine does not seem to play xiangqi")]
-    NotXiangqi,
-    /// It took `go perft` for a search.
-    #[error("the engine does not know `go perft`")]
-    NoPerft,
-    /// The moves of its perft do not add up.
-    #[error("the engine's perft gives a total of `{0}`, but its moves add up to {1}")]
-    PerftTotal(String, u128),
-}
 
 /// What ends an engine's search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -179,9 +154,9 @@ impl Client {
     }
 
     /// Ends the search under way, discards its reply and returns when that arrived.
-    pub fn stop(&mut self) -> Result<Instant, ClientError> {
+    pub fn stop(&mut self, timeout: Duration) -> Result<Instant, ClientError> {
         self.process.send("stop");
-        let reply = self.expect("bestmove", self.patience, is_closing)?;
+        let reply = self.expect("bestmove", timeout, is_closing)?;
         // If the search had ended by itself, a UCCI engine answers the `stop` as well.
         self.synchronize()?;
         Ok(reply.at)
@@ -198,7 +173,7 @@ impl Client {
         self.process.send(&format!("go perft {depth}"));
         let dialect = self.dialect;
         let searches = |line: &str| is_closing(line) || line.starts_with("info depth");
-        let mut counts = std::collections::BTreeMap::new();
+        let mut counts = BTreeMap::new();
         let last = self.expect("Nodes searched", timeout, |line| {
             if let Some((mv, count)) = line.split_once(':') {
                 counts.extend(dialect.read_move(mv.trim()).zip(count.trim().parse::<u64>().ok()));

@@ -54,7 +54,7 @@ pub struct Match {
     /// Let the engines think on each other's time, which takes two cores a game
     #[arg(long, conflicts_with_all = ["nodes", "depth"])]
     ponder: bool,
-    /// How long to wait for any reply that no clock covers
+    /// How long to wait for a move when there is no clock, or after `stop`
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     timeout: Duration,
     /// Games to play at once

@@ -12,6 +12,8 @@ use crate::Failure;
 
 /// How often a wait for a move looks whether the match has been stopped.
 const STOP_POLL: Duration = Duration::from_millis(200);
+/// A short time-out for moves must not hurry an engine that loads a network or clears a table.
+const MIN_TIME_TO_GET_READY: Duration = Duration::from_secs(30);
 
 /// Why a game cannot go on.
 pub enum Interruption {
@@ -34,7 +36,7 @@ impl From<ClientError> for Interruption {
 
 pub struct Seat<'a> {
     spec: &'a Spec,
-    patience: Duration,
+    timeout: Duration,
     ponders: bool,
     pub client: Client,
     /// The opponent's move that it is pondering on.
@@ -44,20 +46,23 @@ pub struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(spec: &'a Spec, patience: Duration, ponders: bool) -> Result<Self, Failure> {
-        let client = Client::start(spec, patience).map_err(|error| match error {
-            ClientError::Spawn(..) => error.to_string(),
-            _ => format!("{}:{}: {error}", spec.protocol.greeting(), spec.program),
-        })?;
+    pub fn new(spec: &'a Spec, timeout: Duration, ponders: bool) -> Result<Self, Failure> {
+        let client =
+            Client::start(spec, timeout.max(MIN_TIME_TO_GET_READY)).map_err(
+                |error| match error {
+                    ClientError::Spawn(..) => error.to_string(),
+                    _ => format!("{}:{}: {error}", spec.protocol.greeting(), spec.program),
+                },
+            )?;
         if ponders {
             client.set_if_offered("Ponder", "true");
         }
-        Ok(Self { spec, patience, ponders, client, guess: None, spoiled: false })
+        Ok(Self { spec, timeout, ponders, client, guess: None, spoiled: false })
     }
 
     pub fn restart_if_spoiled(&mut self) -> Result<(), Failure> {
         if self.spoiled {
-            *self = Self::new(self.spec, self.patience, self.ponders)?;
+            *self = Self::new(self.spec, self.timeout, self.ponders)?;
         }
         Ok(())
     }
@@ -77,7 +82,7 @@ impl<'a> Seat<'a> {
             self.stop_pondering()?;
             self.client.go(game, limit)
         };
-        let deadline = started + allowed.unwrap_or(self.patience);
+        let deadline = started + allowed.unwrap_or(self.timeout);
         loop {
             if stopped.load(Relaxed) {
                 return Err(Interruption::Stopped);
@@ -90,9 +95,12 @@ impl<'a> Seat<'a> {
                 }
                 None if until < deadline => {}
                 None if allowed.is_some() => {
-                    return Ok((None, self.client.stop()?.saturating_duration_since(started)));
+                    return Ok((
+                        None,
+                        self.client.stop(self.timeout)?.saturating_duration_since(started),
+                    ));
                 }
-                None => return Err(ClientError::Silent("bestmove", self.patience).into()),
+                None => return Err(ClientError::Silent("bestmove", self.timeout).into()),
             }
         }
     }
@@ -108,6 +116,6 @@ impl<'a> Seat<'a> {
     }
 
     pub fn stop_pondering(&mut self) -> Result<(), ClientError> {
-        self.guess.take().map_or(Ok(()), |_| self.client.stop().map(drop))
+        self.guess.take().map_or(Ok(()), |_| self.client.stop(self.timeout).map(drop))
     }
 }
