@@ -33,6 +33,7 @@ use std::str::FromStr;
 
 pub use error::{LineError, MoveError, UnknownNotation};
 pub use read::{read_line, read_move};
+pub(crate) use squares::checked;
 
 use crate::board::{Move, Position, excerpt};
 use crate::movegen::Gen;

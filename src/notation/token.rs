@@ -65,7 +65,7 @@ const RESULTS: [(Option<Color>, &[&str]); 3] = [
 /// The token that `text` starts with, and its length in bytes. None at the end of the text.
 pub(crate) fn first_token(text: &str) -> Option<(Token, usize)> {
     let first = text.chars().next()?;
-    if first.is_whitespace() || first == '\x1a' || is_invisible(first) {
+    if first.is_whitespace() || is_invisible(first) {
         return Some((Token::Gap, first.len_utf8()));
     }
     let mut cursor = Cursor { rest: text };
@@ -83,7 +83,7 @@ pub(crate) fn first_token(text: &str) -> Option<(Token, usize)> {
 
 /// The length of the word that `text` starts with, which is at least one character.
 fn word_length(text: &str) -> usize {
-    let ends = |&(_, c): &(usize, char)| c.is_whitespace() || "{}()[,;".contains(c);
+    let ends = |&(_, c): &(usize, char)| c.is_whitespace() || "{}()[,;:：".contains(c);
     text.char_indices().skip(1).find(ends).map_or(text.len(), |(length, _)| length)
 }
 
@@ -180,5 +180,5 @@ fn punctuation(cursor: &mut Cursor) -> Option<Token> {
 
 fn ends_line(text: &str) -> bool {
     let next = text.trim_start_matches([' ', '\t']).chars().next();
-    next.is_none_or(|next| "\r\n[{\x1a".contains(next))
+    next.is_none_or(|next| "\r\n[{".contains(next))
 }

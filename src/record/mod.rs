@@ -1,1 +1,38 @@
 //! Game trees and their files.
+//!
+//! A [`Reader`] recognises the format and the encoding of a file by its content, and yields one
+//! [`Record`] or one [`ReadError`] for each game. [`Record::to_pgn`] writes a game back.
+//!
+//! ```
+//! use chuhe::notation::Notation;
+//! use chuhe::record::{GameResult, Reader};
+//!
+//! let file = "[Red \"甲\"]\n1. 炮二平五 马８进７ {solid} (1... 炮８平５) 1-0";
+//! for game in Reader::new(file.as_bytes()) {
+//!     let game = game?;
+//!     assert_eq!(game.tag("Red"), Some("甲"));
+//!     assert_eq!(game.moves(), ["h2e2".parse()?, "h9g7".parse()?]);
+//!     assert_eq!(game.result(), GameResult::RedWins);
+//!     assert!(game.to_pgn(Notation::Wxf).contains("1. C2.5 H8+7 {solid} (1... C8.5) 1-0"));
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod dhtmlxq;
+mod encoding;
+mod error;
+mod limits;
+mod pgn_writer;
+mod reader;
+mod result;
+mod setup;
+mod source;
+mod text;
+mod tree;
+mod xqf;
+
+pub use error::{Fault, ReadError};
+pub use limits::{Limit, MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, MAX_TREE_MOVES};
+pub use reader::Reader;
+pub use result::GameResult;
+pub use tree::{NodeId, Record};

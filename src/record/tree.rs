@@ -1,0 +1,259 @@
+//! A game with its tags, comments and variations.
+
+use std::iter::successors;
+
+use super::{Fault, GameResult, Limit, MAX_NESTING, MAX_TREE_MOVES};
+use crate::board::{Move, Position};
+use crate::notation::{LineError, checked};
+use crate::rules::MAX_GAME_PLIES;
+
+/// A place in a [`Record`]: its start, or the position after one of its moves.
+///
+/// It means nothing to another record, whose methods may panic on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(usize);
+
+impl NodeId {
+    /// The start of any record, where the opening comment is.
+    pub const START: Self = Self(0);
+}
+
+/// Nodes refer to each other by index, so nothing that handles a tree needs to recurse.
+#[derive(Clone, Debug, Default)]
+struct Node {
+    mv: Option<Move>,
+    parent: Option<NodeId>,
+    children: Vec<NodeId>,
+    plies: usize,
+    nesting: usize,
+    lead_in: String,
+    comment: String,
+    glyphs: Vec<u8>,
+}
+
+/// A tree of legal moves from a start position. Its tags and comments hold no control characters,
+/// other than the line feeds of a comment, so they are safe to print.
+///
+/// ```
+/// use chuhe::notation::Notation;
+/// use chuhe::record::{NodeId, Record};
+///
+/// let mut record = Record::default();
+/// let main = record.add_line(NodeId::START, &["a0a1".parse()?, "h7e7".parse()?])?;
+/// record.add_glyph(main[0], 6);
+/// let better = record.add_line(NodeId::START, &["h2e2".parse()?])?;
+/// record.add_comment(better[0], "is usual");
+/// assert!(record.to_pgn(Notation::Wxf).contains("1. R9+1?! (1. C2.5 {is usual}) 1... C8.5 *"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Record {
+    tags: Vec<(String, String)>,
+    start: Position,
+    nodes: Vec<Node>,
+    result: GameResult,
+}
+
+impl Default for Record {
+    fn default() -> Self {
+        Self::new(Position::default())
+    }
+}
+
+impl Record {
+    /// A game with no moves yet.
+    pub fn new(start: Position) -> Self {
+        Self { tags: Vec::new(), start, nodes: vec![Node::default()], result: GameResult::Unknown }
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The recorded result.
+    pub fn result(&self) -> GameResult {
+        self.result
+    }
+
+    /// Changes the result.
+    pub fn set_result(&mut self, result: GameResult) {
+        self.result = result;
+    }
+
+    /// The name and value of each tag, in the order of the file.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// The value of a tag, whatever the case of its name.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags().find(|tag| tag.0.eq_ignore_ascii_case(name)).map(|tag| tag.1)
+    }
+
+    /// Adds or replaces a tag. What cannot be part of a tag's name becomes `_`.
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        let name = if name.is_empty() { "_".into() } else { name.replace(|c| !names_tag(c), "_") };
+        let value = printable(value);
+        match self.tags.iter_mut().find(|tag| tag.0.eq_ignore_ascii_case(&name)) {
+            Some(tag) => tag.1 = value,
+            None => self.tags.push((name, value)),
+        }
+    }
+
+    /// The moves of the main line.
+    pub fn moves(&self) -> Vec<Move> {
+        self.main_line().filter_map(|node| self.move_to(node)).collect()
+    }
+
+    /// The node after each move of the main line.
+    pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
+        successors(Some(NodeId::START), |&node| self.children(node).first().copied()).skip(1)
+    }
+
+    /// The position at the end of the main line.
+    pub fn final_position(&self) -> Position {
+        self.position(self.main_line().last().unwrap_or(NodeId::START))
+    }
+
+    /// The position at a node, found by playing from the start.
+    pub fn position(&self, node: NodeId) -> Position {
+        let path = successors(Some(node), |&node| self.parent(node));
+        let moves: Vec<_> = path.filter_map(|node| self.move_to(node)).collect();
+        let mut position = self.start.clone();
+        for &mv in moves.iter().rev() {
+            position.make(mv);
+        }
+        position
+    }
+
+    /// The move that leads to a node. The start has none.
+    pub fn move_to(&self, node: NodeId) -> Option<Move> {
+        self.nodes[node.0].mv
+    }
+
+    /// The node one move earlier.
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        self.nodes[node.0].parent
+    }
+
+    /// The nodes one move later: the line's own continuation, then its variations.
+    pub fn children(&self, node: NodeId) -> &[NodeId] {
+        &self.nodes[node.0].children
+    }
+
+    /// The comment that follows the move to a node, or an empty text.
+    pub fn comment(&self, node: NodeId) -> &str {
+        &self.nodes[node.0].comment
+    }
+
+    /// Adds to the comment of a node, on a new line.
+    pub fn add_comment(&mut self, node: NodeId, text: &str) {
+        append_lines(&mut self.nodes[node.0].comment, text);
+    }
+
+    /// The comment that comes before the first move of a variation, or an empty text.
+    pub fn lead_in(&self, node: NodeId) -> &str {
+        &self.nodes[node.0].lead_in
+    }
+
+    pub(super) fn add_lead_in(&mut self, node: NodeId, text: &str) {
+        append_lines(&mut self.nodes[node.0].lead_in, text);
+    }
+
+    /// The PGN annotation glyphs of a node. Those from 1 to 6 are `!`, `?`, `!!`, `??`, `!?`, `?!`.
+    pub fn glyphs(&self, node: NodeId) -> &[u8] {
+        &self.nodes[node.0].glyphs
+    }
+
+    /// Adds a glyph, unless the node has it.
+    pub fn add_glyph(&mut self, node: NodeId, glyph: u8) {
+        if !self.glyphs(node).contains(&glyph) {
+            self.nodes[node.0].glyphs.push(glyph);
+        }
+    }
+
+    /// Adds moves played one after another from a node, and returns the node after each.
+    /// If the node already has a continuation, they are a variation on it.
+    ///
+    /// # Errors
+    /// If a move is illegal or the tree would pass a limit. The record is then unchanged.
+    pub fn add_line(&mut self, from: NodeId, moves: &[Move]) -> Result<Vec<NodeId>, Fault> {
+        let (mut position, mut node) = (self.position(from), from);
+        let before = (self.nodes.len(), self.children(from).len());
+        let line = moves.iter().map(|&mv| {
+            node = self.play(node, &mut position, mv)?;
+            Ok(node)
+        });
+        line.collect::<Result<_, _>>().inspect_err(|_| {
+            self.nodes.truncate(before.0);
+            self.nodes[from.0].children.truncate(before.1);
+        })
+    }
+
+    /// Adds one move after `parent`, and makes it in `position`, which is that of `parent`.
+    pub(super) fn play(
+        &mut self,
+        parent: NodeId,
+        position: &mut Position,
+        mv: Move,
+    ) -> Result<NodeId, Fault> {
+        let index = self.nodes[parent.0].plies;
+        checked(position, mv)
+            .map_err(|cause| LineError::new(index, position, &mv.to_string(), cause))?;
+        let node = self.grow(parent)?;
+        self.nodes[node.0].mv = Some(mv);
+        position.make(mv);
+        Ok(node)
+    }
+
+    /// Says at a node why a variation goes no further. Board editors accept illegal moves, and
+    /// their files cannot be mended by hand, so one bad variation must not cost the whole game.
+    pub(super) fn note_cut(&mut self, node: NodeId, error: &LineError) {
+        self.add_comment(node, &format!("A variation is cut here: {}.", error.cause));
+    }
+
+    /// Adds a node whose move is not known yet: see [`Record::fill`].
+    pub(super) fn grow(&mut self, parent: NodeId) -> Result<NodeId, Limit> {
+        let node = NodeId(self.nodes.len());
+        let above = &mut self.nodes[parent.0];
+        let plies = above.plies + 1;
+        let nesting = above.nesting + usize::from(!above.children.is_empty());
+        if node.0 > MAX_TREE_MOVES {
+            return Err(Limit::Moves);
+        } else if plies > MAX_GAME_PLIES {
+            return Err(Limit::Plies);
+        } else if nesting > MAX_NESTING {
+            return Err(Limit::Nesting);
+        }
+        above.children.push(node);
+        self.nodes.push(Node { parent: Some(parent), plies, nesting, ..Node::default() });
+        Ok(node)
+    }
+
+    /// Gives a grown tree its start, and its legal moves in the order in which it grew.
+    pub(super) fn fill(&mut self, start: Position, moves: Vec<Move>) {
+        self.start = start;
+        for (node, mv) in self.nodes[1..].iter_mut().zip(moves) {
+            node.mv = Some(mv);
+        }
+    }
+}
+
+/// Whether `c` may be part of a tag's name.
+pub(super) fn names_tag(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ").trim().to_owned()
+}
+
+fn append_lines(comment: &mut String, text: &str) {
+    let lines: Vec<_> = text.lines().map(printable).collect();
+    let text = lines.join("\n");
+    if !comment.is_empty() && !text.trim().is_empty() {
+        comment.push('\n');
+    }
+    comment.push_str(text.trim());
+}

@@ -1,0 +1,58 @@
+//! Checks against other people's files, which are kept beside the repository.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use chuhe::board::{Move, Position};
+use chuhe::notation::{Notation, read_line};
+use chuhe::record::Reader;
+
+fn data(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)
+}
+
+fn board_and_side(position: &Position) -> String {
+    position.to_string().split(' ').take(2).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+#[ignore = "needs the collection of game files"]
+fn real_files_match_their_listing_and_survive_pgn() {
+    let listing = fs::read_to_string(data("games/expected.tsv")).unwrap();
+    let rows: Vec<Vec<_>> = listing.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows.len() + 1, fs::read_dir(data("games")).unwrap().count());
+    for row in rows {
+        let games = Reader::new(File::open(data("games").join(row[0])).unwrap());
+        let games: Vec<_> =
+            games.map(|game| game.unwrap_or_else(|error| panic!("{}: {error}", row[0]))).collect();
+        let first = &games[0];
+        let found = [
+            board_and_side(first.start()),
+            first.moves().len().to_string(),
+            board_and_side(&first.final_position()),
+        ];
+        assert_eq!(found, row[1..4], "{}", row[0]);
+        games.iter().for_each(crate::support::assert_survives_pgn);
+    }
+}
+
+#[test]
+#[ignore = "needs the collection of master games"]
+fn master_games_round_trip_through_every_notation() {
+    let path = data("master-games.txt");
+    let text = fs::read_to_string(&path).unwrap();
+    let games = Reader::new(File::open(&path).unwrap());
+    let mut count = 0;
+    for (game, line) in games.zip(text.lines()) {
+        let game = game.unwrap();
+        let (result, moves) = line.split_once('\t').unwrap();
+        let moves: Vec<Move> = moves.split(' ').map(|mv| mv.parse().unwrap()).collect();
+        assert_eq!((game.result().to_string().as_str(), &game.moves()), (result, &moves));
+        for notation in Notation::ALL {
+            let written = notation.write_line(game.start(), &moves);
+            assert_eq!(read_line(game.start(), &written).as_ref(), Ok(&moves), "{written}");
+        }
+        count += 1;
+    }
+    assert_eq!(count, 20_000);
+}

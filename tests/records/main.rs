@@ -1,0 +1,4 @@
+//! Game files, read and written through the library.
+
+mod collections;
+mod support;
