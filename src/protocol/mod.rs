@@ -3,6 +3,7 @@
 //! One thread reads commands and another searches. Each acts on the shared [`Session`] itself, so
 //! a `go` crosses one thread boundary on its way in, and a `bestmove` none on its way out.
 
+mod cecp;
 pub mod client;
 mod input;
 mod logging;

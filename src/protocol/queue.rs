@@ -18,6 +18,8 @@ pub enum Turn {
     WithSearch,
     /// After the commands before it.
     InOrder,
+    /// After the commands before it, and after a search that ends by itself.
+    AfterMove,
     /// When the search is over.
     WhenIdle,
     /// When the search is over, and it stops one that would never be.
@@ -79,6 +81,7 @@ impl Queue {
                 Turn::AtOnce => return self.take(index),
                 Turn::WithSearch if !behind_start => return self.take(index),
                 Turn::InOrder if index == 0 => return self.take(index),
+                Turn::AfterMove if index == 0 && unbounded => return self.take(index),
                 _ => {}
             }
         }

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::cecp::{self, Cecp};
 use super::input::{Line, split_word};
 use super::output::Output;
 use super::queue::{Queue, Step, Turn};
@@ -12,6 +13,7 @@ use crate::engine::{Engine, Event, State};
 #[derive(Clone, Copy)]
 enum Protocol {
     Universal(Dialect),
+    Cecp,
 }
 
 impl Protocol {
@@ -20,6 +22,7 @@ impl Protocol {
         match split_word(&line.text).0.to_ascii_lowercase().as_str() {
             "uci" => Some(Self::Universal(Dialect::Uci)),
             "ucci" => Some(Self::Universal(Dialect::Ucci)),
+            "xboard" => Some(Self::Cecp),
             _ => None,
         }
     }
@@ -27,12 +30,14 @@ impl Protocol {
     fn turn(self, line: &Line) -> Turn {
         match self {
             Self::Universal(_) => universal::turn(line),
+            Self::Cecp => cecp::turn(line),
         }
     }
 
     fn translator(self) -> Box<dyn Translator> {
         match self {
             Self::Universal(dialect) => Box::new(Universal::new(dialect)),
+            Self::Cecp => Box::new(Cecp::new()),
         }
     }
 }
@@ -128,9 +133,17 @@ impl Session {
                 line.arrived = line.arrived.max(self.free_since);
                 self.translator.execute(&line, &mut self.ends);
             }
-            (Step::Stop | Step::Cancel, _) => self.ends.engine.stop(),
+            (Step::Stop, _) => self.ends.engine.stop(),
+            (Step::Cancel, _) => {
+                self.translator.cancel();
+                self.ends.engine.stop();
+            }
             (Step::Wait, State::Unbounded) if self.input_ended => self.ends.engine.stop(),
             (Step::Wait, State::Idle) if self.input_ended => self.ends.out.close(),
+            (Step::Wait, State::Idle) => {
+                let Some(go) = self.translator.background() else { return false };
+                self.ends.engine.start(&go, Instant::now());
+            }
             (Step::Wait, _) => return false,
         }
         true

@@ -5,7 +5,7 @@ use super::logging;
 use super::output::Output;
 use crate::board::excerpt;
 use crate::engine::options::Spec;
-use crate::engine::{Answer, Engine, Gesture};
+use crate::engine::{Answer, Engine, Gesture, Go};
 use crate::search::Report;
 
 /// The engine's name, as a GUI shows it.
@@ -27,6 +27,14 @@ pub trait Translator: Send {
 
     /// Closes the work in hand.
     fn conclude(&mut self, answer: Answer, gesture: Option<Gesture>, ends: &mut Ends);
+
+    /// Learns that the search is being stopped by a command that makes its move pointless.
+    fn cancel(&mut self) {}
+
+    /// What to think about when there is nothing else to do.
+    fn background(&mut self) -> Option<Go> {
+        None
+    }
 }
 
 /// Sets an option of the idle engine, or says why not. None if no option has that name.
