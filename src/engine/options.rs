@@ -107,11 +107,11 @@ pub struct Spec {
 
 impl Spec {
     /// Takes the names in UCI, UCCI and CECP, with `""` for none.
-    const fn new([uci, ucci, cecp]: [&'static str; 3], kind: Kind) -> Self {
+    const fn new(names: [&'static str; 3], kind: Kind) -> Self {
         const fn some(name: &str) -> Option<&str> {
             if name.is_empty() { None } else { Some(name) }
         }
-        Self { uci: some(uci), ucci: some(ucci), cecp: some(cecp), aliases: &[], kind }
+        Self { uci: some(names[0]), ucci: some(names[1]), cecp: some(names[2]), aliases: &[], kind }
     }
 
     const fn alias(self, aliases: &'static [&'static str]) -> Self {

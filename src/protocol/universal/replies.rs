@@ -37,8 +37,8 @@ impl<'a> Replies<'a> {
         Self { dialect, ranks: Ranks { first: from_one.into() }, out: &mut ends.out }
     }
 
-    fn pick<T>(&self, ucci: T, uci: T) -> T {
-        if self.dialect == Dialect::Ucci { ucci } else { uci }
+    fn pick<T>(&self, in_ucci: T, otherwise: T) -> T {
+        if self.dialect == Dialect::Ucci { in_ucci } else { otherwise }
     }
 
     pub fn handshake(&mut self) {

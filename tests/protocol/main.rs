@@ -1,0 +1,14 @@
+//! UCCI, UCI and CECP, spoken to the real binary.
+
+#![cfg(feature = "cli")]
+
+mod bad_input;
+mod cecp;
+mod options;
+mod pitfalls;
+mod quirks;
+mod random_streams;
+mod real_clients;
+mod support;
+mod ucci;
+mod uci;

@@ -1,0 +1,123 @@
+//! The options, and their table in the manual.
+
+use std::fs;
+
+use crate::support::*;
+
+/// The rows of the manual's table: the UCI, UCCI and CECP names, the values and the default.
+fn documented() -> Vec<Vec<String>> {
+    let manual = include_str!("../../docs/options.md");
+    let rows = manual.lines().skip_while(|line| !line.ends_with("| Meaning |")).skip(2);
+    let cells =
+        |row: &str| row.split('|').skip(1).map(|cell| cell.trim().replace('`', "")).collect();
+    rows.take_while(|line| line.starts_with('|')).map(cells).collect()
+}
+
+/// How a protocol must advertise a row, if it has that option.
+fn advertisement(protocol: usize, row: &[String]) -> Option<String> {
+    let (name, values, default) = (&row[protocol], row[3].as_str(), row[4].as_str());
+    let (kind, forms) = match (values, values.split_once(" to ")) {
+        (_, Some((min, max))) => {
+            let range = format!("min {min} max {max}");
+            let uci = format!(" default {default} {range}");
+            (
+                "spin",
+                [uci, format!(" {range} default {default}"), format!(" {default} {min} {max}")],
+            )
+        }
+        ("true, false", _) => {
+            let plain = format!(" default {default}");
+            ("check", [plain.clone(), plain, format!(" {}", u8::from(default == "true"))])
+        }
+        ("a path", _) => {
+            ("string", [" default <empty>", " default <empty>", " "].map(String::from))
+        }
+        ("none", _) => ("button", <[String; 3]>::default()),
+        _ => {
+            let plain = format!(" default {default} var {}", values.replace(", ", " var "));
+            ("combo", [plain.clone(), plain, format!(" {}", values.replace(", ", " /// "))])
+        }
+    };
+    let form = &forms[protocol];
+    (!name.is_empty()).then(|| match protocol {
+        0 => format!("option name {name} type {kind}{form}"),
+        1 => format!("option {name} type {kind}{form}"),
+        _ => format!("feature option=\"{name} -{kind}{form}\""),
+    })
+}
+
+#[test]
+fn the_manual_lists_exactly_what_each_protocol_advertises() {
+    for (column, protocol) in ["uci", "ucci", "xboard"].into_iter().enumerate() {
+        let mut advertised = Chuhe::silent().handshake(protocol);
+        advertised.retain(|line| line.starts_with("option") || line.starts_with("feature option"));
+        let rows = documented();
+        let listed: Vec<_> = rows.iter().filter_map(|row| advertisement(column, row)).collect();
+        assert_eq!(advertised, listed);
+    }
+}
+
+#[test]
+fn a_bad_value_gets_a_reason() {
+    let mut engine = Chuhe::start("uci");
+    for (option, reason) in [
+        ("Ponder value maybe", "expected true or false"),
+        ("Threads", "expected a whole number"),
+        ("MultiPV value 500", "so 128 is used"),
+        ("Rank Numbers value 2-11", "expected 0-9 or 1-10"),
+        ("UCI_Variant value janggi", "expected xiangqi"),
+        ("Eval value network", "no network"),
+        ("Debug Log File value .", "cannot open"),
+        ("Contempt value 3", "ignoring the option `Contempt`"),
+    ] {
+        assert_says(&engine.sync(&format!("setoption name {option}")), reason);
+    }
+    assert_eq!(
+        engine.sync("setoption name Eval value classical\nsetoption eval classical"),
+        [""; 0]
+    );
+    assert_eq!(engine.search("go depth 2").number("multipv"), 44);
+}
+
+#[test]
+fn the_no_capture_limit_reaches_the_search() {
+    let mut engine = Chuhe::start("uci");
+    engine.send("position fen 3aka3/9/9/9/9/9/9/9/R7R/3K5 w - - 29 60");
+    assert_ne!(engine.search("go depth 2").number("cp"), 0);
+    let said = engine.search("setoption name No Capture Limit value 30\ngo depth 2");
+    assert!(said.number("cp").abs() <= 2, "{said:#?}");
+}
+
+#[test]
+fn the_move_overhead_comes_off_the_clock() {
+    let mut engine = Chuhe::start("uci");
+    let said = engine.search("setoption name Move Overhead value 5000\ngo wtime 5000 btime 5000");
+    assert!(said.number("depth") <= 2, "{said:#?}");
+}
+
+#[test]
+fn the_log_file_holds_both_sides_until_it_is_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a  value log.txt");
+    let mut engine = Chuhe::start("ucci");
+    assert_eq!(engine.sync(&format!("setoption logfile {}", path.display())), [""; 0]);
+    engine.sync("setoption name Debug Log File value <empty>");
+    let log = fs::read_to_string(path).unwrap();
+    let entries: Vec<&str> = log.lines().map(|line| line.split_once(' ').unwrap().1).collect();
+    assert_eq!(
+        entries,
+        ["> isready", "< readyok", "> setoption name Debug Log File value <empty>"]
+    );
+}
+
+#[test]
+fn the_log_goes_to_stderr_only_on_request() {
+    for (level, logs) in [(None, false), (Some("debug"), true)] {
+        let mut command = Chuhe::command();
+        command.envs(level.map(|level| ("RUST_LOG", level))).stderr(std::process::Stdio::piped());
+        let mut engine = Chuhe::spawn(&mut command);
+        assert_eq!(engine.send("isready").finish(), ["readyok"]);
+        let log = std::io::read_to_string(engine.process.stderr.take().unwrap()).unwrap();
+        assert_eq!(log.contains("> isready"), logs);
+    }
+}
