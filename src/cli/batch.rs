@@ -100,6 +100,8 @@ pub fn run<T: Send + 'static>(
     }
     match bad {
         _ if interrupt::signals().is_stopped() => Err(Failure::at(name, "interrupted")),
+        // An empty pipe is ordinary, but an empty file is a mistake.
+        _ if done == 0 && path != Path::new("-") => Err(Failure::at(name, "there is no position")),
         0 => Ok(()),
         _ => Err(Failure::at(name, format_args!("{bad} of {done} positions could not be read"))),
     }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::Failure;
+use crate::notation::Notation;
 use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
 use crate::search::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};
 
@@ -28,6 +29,17 @@ impl SearcherFlags {
     }
 }
 
+/// The moves that follow a position.
+#[derive(Clone, Default, clap::Args)]
+pub struct MoveFlags {
+    /// Moves to play from the position, in any notation
+    #[arg(long, default_value = "", hide_default_value = true)]
+    pub moves: String,
+    /// Your notation: for lines that are shown, and for moves that two notations could claim
+    #[arg(long, value_parser = notation(), ignore_case = true)]
+    pub notation: Option<Notation>,
+}
+
 /// The rules on which referees differ.
 #[derive(Clone, Copy, clap::Args)]
 pub struct RuleFlags {
@@ -35,6 +47,11 @@ pub struct RuleFlags {
     #[arg(long, value_name = "PLIES", default_value_t = DEFAULT_NO_CAPTURE_LIMIT)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub no_capture_limit: u32,
+}
+
+pub fn notation() -> impl TypedValueParser<Value = Notation> {
+    let names = Notation::ALL.iter().map(|notation| notation.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 pub fn positive() -> RangedU64ValueParser<usize> {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Failure;
-use super::flags::RuleFlags;
+use super::flags::{MoveFlags, RuleFlags};
 use super::output::{say, say_json};
 use super::setup::Setup;
 use crate::rules::{Game, Outcome};
@@ -13,9 +13,8 @@ pub struct Args {
     /// Where the game starts: a FEN or `startpos`
     #[arg(value_name = "FEN", default_value = "startpos")]
     position: Vec<String>,
-    /// The moves of the game
-    #[arg(long, default_value = "", hide_default_value = true)]
-    moves: String,
+    #[command(flatten)]
+    moves: MoveFlags,
     #[command(flatten)]
     rules: RuleFlags,
     /// Print a JSON object

@@ -3,13 +3,17 @@
 mod analyze;
 mod batch;
 mod bench;
+mod book;
+mod convert;
 mod diagram;
 mod failure;
 mod flags;
+mod games;
 mod interrupt;
 mod judge;
 mod lines;
 mod output;
+mod output_file;
 mod perft;
 mod setup;
 
@@ -35,6 +39,11 @@ enum Command {
     Analyze(analyze::Args),
     /// Rule on a game: the result, and why
     Judge(judge::Args),
+    /// Write game files as UTF-8 PGN or JSON
+    Convert(convert::Args),
+    /// Opening books
+    #[command(subcommand)]
+    Book(book::Command),
     /// Count the leaves of the move tree
     Perft(perft::Args),
     /// Run a fixed search, whose node count identifies the build
@@ -54,6 +63,8 @@ pub fn run() -> ExitCode {
     let done = match command {
         Command::Analyze(args) => analyze::run(&args),
         Command::Judge(args) => judge::run(&args),
+        Command::Convert(args) => convert::run(&args),
+        Command::Book(command) => book::run(&command),
         Command::Perft(args) => perft::run(&args),
         Command::Bench(args) => bench::run(&args),
     };

@@ -15,7 +15,12 @@ pub fn say(line: impl Display) -> Result<(), Failure> {
 
 /// Prints one JSON object on a line.
 pub fn say_json(object: &impl Serialize) -> Result<(), Failure> {
-    say(serde_json::to_string(object).map_err(|error| Failure::Output(error.into()))?)
+    say(json_line(object)?)
+}
+
+/// One JSON object, with no line break.
+pub fn json_line(object: &impl Serialize) -> Result<String, Failure> {
+    serde_json::to_string(object).map_err(|error| Failure::Output(error.into()))
 }
 
 /// Prints a line that is no result.

@@ -1,6 +1,8 @@
 //! A position as people write it: a FEN, `startpos`, an EPD line, or any of them with moves.
 
-use crate::board::{Move, Position, START_FEN};
+use super::flags::MoveFlags;
+use crate::board::{Position, START_FEN};
+use crate::notation::Notation;
 use crate::rules::Game;
 
 /// One line that sets up a position.
@@ -13,8 +15,8 @@ pub struct Setup {
 
 impl Setup {
     /// Reads `[position] [fen] FEN|startpos [moves ...] [operation; ...] [# comment]`, and then
-    /// plays `more_moves`.
-    pub fn read(line: &str, more_moves: &str) -> Result<Self, String> {
+    /// plays the moves of `flags`.
+    pub fn read(line: &str, flags: &MoveFlags) -> Result<Self, String> {
         let mut operations = clauses(unquoted(line.trim()));
         let is_epd = operations.len() > 1;
         let head = operations.remove(0);
@@ -44,8 +46,8 @@ impl Setup {
             _ => fen.join(" "),
         };
         let mut game = Game::new(fen.parse::<Position>().map_err(|error| error.to_string())?);
-        play(&mut game, &moves)?;
-        play(&mut game, more_moves)?;
+        play(&mut game, &moves, flags.notation)?;
+        play(&mut game, &flags.moves, flags.notation)?;
         Ok(Self { game, operations })
     }
 
@@ -55,13 +57,10 @@ impl Setup {
     }
 }
 
-fn play(game: &mut Game, moves: &str) -> Result<(), String> {
-    for word in moves.split_whitespace() {
-        let ply = game.plies() + 1;
-        let mv: Move = word.parse().map_err(|error| format!("ply {ply}: {error}"))?;
-        game.play(mv).map_err(|error| format!("ply {ply}: {error}"))?;
-    }
-    Ok(())
+fn play(game: &mut Game, moves: &str, notation: Option<Notation>) -> Result<(), String> {
+    let moves = notation.unwrap_or(Notation::Iccs).read_line(game.position(), moves);
+    let mut moves = moves.map_err(|error| error.to_string())?.into_iter();
+    moves.try_for_each(|mv| game.play(mv)).map_err(|error| error.to_string())
 }
 
 /// EPD holds the FEN's two counters in operations.

@@ -127,7 +127,7 @@ impl<'a> Gen<'a> {
         let us = position.side_to_move();
         let general = position.general(!us);
         let (from, to) = (SquareSet::single(mv.from), SquareSet::single(mv.to));
-        let occupied = position.occupied() - from | to;
+        let occupied = (position.occupied() - from) | to;
         let unmoved = position.general_aimers(us, general) - from;
         Self::checks_directly(position, mv)
             || !position.hitters(unmoved, general, occupied).is_empty()

@@ -19,7 +19,9 @@ fn picks(grid: &mut Grid) -> HashSet<usize> {
 
 fn grid(cells: &[usize]) -> Grid {
     let mut grid = Grid::default();
-    cells.iter().for_each(|&cell| grid.make(cell));
+    for &cell in cells {
+        grid.make(cell);
+    }
     grid
 }
 

@@ -10,7 +10,9 @@ use clap::ValueEnum;
 
 use super::batch::{self, Input};
 use super::diagram::Glyphs;
-use super::flags::{RuleFlags, SearcherFlags, depth_up_to, positive, seconds, thread_count};
+use super::flags::{
+    MoveFlags, RuleFlags, SearcherFlags, depth_up_to, positive, seconds, thread_count,
+};
 use super::setup::Setup;
 use super::{Failure, interrupt};
 use crate::rules::Game;
@@ -30,9 +32,8 @@ pub struct Args {
     /// A FEN, `startpos`, a file with a FEN or EPD on each line, or `-` for stdin
     #[arg(required = true)]
     input: Vec<PathBuf>,
-    /// Moves to play first
-    #[arg(long, default_value = "", hide_default_value = true)]
-    moves: String,
+    #[command(flatten)]
+    moves: MoveFlags,
     /// Stop after this many plies
     #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
     depth: Option<u32>,
@@ -61,7 +62,7 @@ pub struct Args {
     eval: Eval,
     #[command(flatten)]
     rules: RuleFlags,
-    /// How to draw the pieces
+    /// How to draw the pieces [default: chinese with a Chinese notation, else letters]
     #[arg(long, value_enum, value_name = "STYLE")]
     board: Option<Glyphs>,
     /// Print JSON, one object a position
@@ -98,7 +99,7 @@ struct Analyst {
     limits: Limits,
     lines: usize,
     rules: RuleFlags,
-    moves: String,
+    moves: MoveFlags,
 }
 
 impl Analyst {
@@ -153,7 +154,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.search != Search::Full && args.lines > 1 {
         return Err(Failure::Usage("only `--search full` gives more than one line".into()));
     }
-    let view = View { glyphs: args.board.unwrap_or(Glyphs::Letters) };
+    let view = View::new(args.moves.notation, args.board);
     match Input::recognise(&args.input)? {
         Input::Position(text) => analyze_one(&text, args, view),
         Input::File(path) => analyze_file(&path, args, view),

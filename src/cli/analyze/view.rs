@@ -7,12 +7,14 @@ use crate::cli::Failure;
 use crate::cli::diagram::{Glyphs, diagram};
 use crate::cli::output::{printable, say, say_json};
 use crate::cli::setup::Setup;
+use crate::notation::Notation;
 use crate::rules::{Game, Outcome};
 use crate::search::{Bound, Line, Report, Score};
 
 #[derive(Clone, Copy)]
 pub struct View {
-    pub glyphs: Glyphs,
+    notation: Notation,
+    glyphs: Glyphs,
 }
 
 #[derive(Serialize)]
@@ -48,6 +50,15 @@ enum JsonScore {
 }
 
 impl View {
+    pub fn new(notation: Option<Notation>, glyphs: Option<Glyphs>) -> Self {
+        let notation = notation.unwrap_or(Notation::Wxf);
+        let fitting = match notation {
+            Notation::Chinese | Notation::Traditional => Glyphs::Chinese,
+            _ => Glyphs::Letters,
+        };
+        Self { notation, glyphs: glyphs.unwrap_or(fitting) }
+    }
+
     /// The board and the head of the table.
     pub fn heading(self, game: &Game) -> Result<(), Failure> {
         let position = game.position();
@@ -71,7 +82,10 @@ impl View {
 
     pub fn conclusion(self, game: &Game, report: &Report) -> Result<(), Failure> {
         let Some(best) = report.lines.first() else { return Ok(()) };
-        say(format_args!("\nBest move: {} ({})", self.moves(game, &best.pv[..1]), score(best)))
+        let (mv, text) = (best.pv[0], self.moves(game, &best.pv[..1]));
+        let alias =
+            if self.notation == Notation::Iccs { String::new() } else { format!(" ({mv})") };
+        say(format_args!("\nBest move: {text}{alias}, score {}", score(best)))
     }
 
     /// One position of a batch.
@@ -114,8 +128,8 @@ impl View {
         })
     }
 
-    fn moves(self, _game: &Game, moves: &[Move]) -> String {
-        moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
+    fn moves(self, game: &Game, moves: &[Move]) -> String {
+        self.notation.write_line(game.position(), moves)
     }
 }
 

@@ -1,5 +1,6 @@
 //! `chuhe perft`: counting leaves, to prove and to time the move generator.
 
+mod against;
 mod suite;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,7 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::Failure;
-use super::flags::thread_count;
+use super::flags::{MoveFlags, thread_count};
 use super::output::{rate, say, say_json};
 use super::setup::Setup;
 use crate::board::{Move, Position};
@@ -25,15 +26,17 @@ pub struct Args {
     /// The position
     #[arg(long, default_value = "startpos")]
     fen: String,
-    /// Moves to play first
-    #[arg(long, default_value = "", hide_default_value = true)]
-    moves: String,
+    #[command(flatten)]
+    moves: MoveFlags,
     /// Give the count below each first move too
     #[arg(long)]
     divide: bool,
     /// Check a file of lines like `FEN ;D1 44 ;D2 1920`, or stdin for `-`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves", "divide"])]
     suite: Option<PathBuf>,
+    /// Find where another engine's moves differ: `[uci:|ucci:]COMMAND[,Option=value...]`
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["suite", "divide"])]
+    against: Option<String>,
     /// Threads to count with
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: usize,
@@ -83,6 +86,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         return suite::check(path, depth, args);
     }
     let game = Setup::read(&args.fen, &args.moves).map_err(Failure::Input)?.game;
+    if let Some(command) = &args.against {
+        return against::compare(command, game, depth, args);
+    }
     let started = Instant::now();
     let divide = args.divide(game.position(), depth)?;
     let (nodes, elapsed) = (leaves(&divide, depth), started.elapsed());

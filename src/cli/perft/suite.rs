@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Args, leaves};
 use crate::board::{Position, excerpt};
 use crate::cli::Failure;
+use crate::cli::flags::MoveFlags;
 use crate::cli::lines::Lines;
 use crate::cli::output::{bad_line, say, say_json};
 use crate::cli::setup::Setup;
@@ -80,7 +81,7 @@ fn tally(lines: Lines, name: &str, deepest: u32, args: &Args) -> Result<Tally, F
 
 /// A position, and its count at each depth.
 fn read_case(line: &str) -> Result<(Position, Vec<(u32, u64)>), String> {
-    let setup = Setup::read(line, "")?;
+    let setup = Setup::read(line, &MoveFlags::default())?;
     let is_label = |text: &&String| {
         let opcode = text.split_whitespace().next().unwrap_or_default();
         matches!(opcode, "id" | "c0" | "hmvc" | "fmvn")

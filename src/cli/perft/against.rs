@@ -1,0 +1,141 @@
+//! `chuhe perft --against`: walking down to the position where another engine's moves differ.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::{Args, Divide, leaves};
+use crate::board::Move;
+use crate::cli::Failure;
+use crate::cli::output::{say, say_json};
+use crate::protocol::client::{Client, ClientError, Spec, SpecError};
+use crate::rules::Game;
+
+/// How long an engine may take to start, and over perft 1. Deeper counts may take any time.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Serialize)]
+struct Agreement {
+    agree: bool,
+    nodes: u64,
+}
+
+/// The deepest position at which the two engines are seen to differ.
+#[derive(Serialize)]
+struct Difference {
+    agree: bool,
+    fen: String,
+    /// From the position that was given.
+    moves: Vec<String>,
+    /// Legal moves that the other engine lacks.
+    missing: Vec<String>,
+    /// Illegal moves that it has.
+    extra: Vec<String>,
+    /// Each fault in words.
+    faults: Vec<String>,
+}
+
+/// Compares at each depth up to `deepest`, as the shallowest difference is the quickest to trace.
+pub fn compare(command: &str, mut game: Game, deepest: u32, args: &Args) -> Result<(), Failure> {
+    let client = connect(command)?;
+    let mut comparison = Comparison { client, args, nodes: 1 };
+    for depth in 1..=deepest {
+        if let Some(difference) = comparison.trace(&mut game, depth)? {
+            // The exit status matters more than a reader that has gone.
+            let _ = if args.json { say_json(&difference) } else { describe(&difference) };
+            return Err(Failure::at(
+                comparison.client.name(),
+                format_args!("perft {depth} differs"),
+            ));
+        }
+    }
+    let (name, nodes) = (comparison.client.name(), comparison.nodes);
+    if args.json {
+        return say_json(&Agreement { agree: true, nodes });
+    }
+    say(format_args!("{name} agrees to depth {deepest}: {nodes} nodes"))
+}
+
+/// A command that names no protocol is tried with UCI, then with UCCI.
+fn connect(command: &str) -> Result<Client, Failure> {
+    let specs: Result<Vec<Spec>, _> = match command.parse() {
+        Err(SpecError::NoProtocol) => {
+            ["uci", "ucci"].iter().map(|protocol| format!("{protocol}:{command}").parse()).collect()
+        }
+        spec => spec.map(|spec| vec![spec]),
+    };
+    let specs = specs.map_err(|error| Failure::Usage(format!("--against: {error}")))?;
+    let client = match (Client::start(&specs[0], PATIENCE), specs.get(1)) {
+        (Err(ClientError::Silent(..) | ClientError::Ended(_)), Some(other)) => {
+            Client::start(other, PATIENCE)
+        }
+        (client, _) => client,
+    };
+    client.map_err(|error| Failure::at(command, error))
+}
+
+struct Comparison<'a> {
+    client: Client,
+    args: &'a Args,
+    /// Our latest count.
+    nodes: u64,
+}
+
+impl Comparison<'_> {
+    fn trace(&mut self, game: &mut Game, depth: u32) -> Result<Option<Difference>, Failure> {
+        let timeout = if depth == 1 { PATIENCE } else { Duration::MAX };
+        let theirs = self.client.divide(game, depth, timeout);
+        let theirs = theirs.map_err(|error| {
+            Failure::at(self.client.name(), format_args!("{error}, in {}", game.position()))
+        })?;
+        let ours = self.args.divide(game.position(), depth)?;
+        self.nodes = leaves(&ours, depth);
+
+        let mut difference = list_difference(game, &ours, &theirs);
+        if !difference.faults.is_empty() {
+            return Ok(Some(difference));
+        }
+        let miscount = |&(mv, right): &(Move, u64)| {
+            count_of(&theirs, mv).filter(|&wrong| wrong != right).map(|wrong| (mv, wrong, right))
+        };
+        let Some((mv, wrong, right)) = ours.iter().find_map(miscount) else { return Ok(None) };
+        game.make(mv);
+        let below = if depth > 1 { self.trace(game, depth - 1)? } else { None };
+        game.unmake();
+        difference.faults.push(format!(
+            "{mv} has {right} leaves at depth {depth}, not {wrong}. The count is right when that \
+             position is set up afresh, so suspect unmake or a hash table"
+        ));
+        Ok(below.or(Some(difference)))
+    }
+}
+
+fn count_of(divide: &Divide, wanted: Move) -> Option<u64> {
+    divide.iter().find(|&&(mv, _)| mv == wanted).map(|&(_, count)| count)
+}
+
+/// The moves that only one engine has.
+fn list_difference(game: &Game, ours: &Divide, theirs: &Divide) -> Difference {
+    let (mut missing, mut extra, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    // Some engines print no line for a move without leaves.
+    for (mv, _) in ours.iter().filter(|&&(mv, count)| count > 0 && count_of(theirs, mv).is_none()) {
+        missing.push(mv.to_string());
+        faults.push(format!("{mv} is missing: it is a legal move"));
+    }
+    for &(mv, _) in theirs {
+        if let Err(reason) = game.generator().check(mv) {
+            extra.push(mv.to_string());
+            faults.push(format!("{mv} is extra: {reason}"));
+        }
+    }
+    let moves = game.moves().map(|mv| mv.to_string()).collect();
+    Difference { agree: false, fen: game.position().to_string(), moves, missing, extra, faults }
+}
+
+fn describe(Difference { fen, moves, faults, .. }: &Difference) -> Result<(), Failure> {
+    say(format_args!("Position: {fen}"))?;
+    if !moves.is_empty() {
+        say(format_args!("Reached by: {}", moves.join(" ")))?;
+    }
+    faults.iter().try_for_each(say)
+}

@@ -1,0 +1,54 @@
+//! `chuhe perft --against`, with faults planted in a mock engine.
+
+#![cfg(unix)]
+
+use serde_json::json;
+
+use crate::support::{CHUHE, Run, run};
+
+fn against_mock(greeting: &str, fault: &str, flags: &[&str]) -> Run {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/faulty-engine.sh");
+    let command = format!("sh '{script}' '{CHUHE}' {greeting} {fault}");
+    run(&[&["perft", "3", "--against", &command], flags].concat())
+}
+
+#[test]
+fn a_sound_engine_agrees_under_either_protocol() {
+    for protocol in ["", "uci:", "ucci:"] {
+        let verdict = run(&["perft", "3", "--against", &format!("{protocol}{CHUHE}"), "--json"]);
+        assert_eq!(verdict.object(), json!({"agree": true, "nodes": 79_666}));
+    }
+    let run = against_mock("ucci", "none", &[]).succeeded();
+    assert_eq!(run.stdout, "Mock agrees to depth 3: 79666 nodes\n");
+}
+
+#[test]
+fn a_missing_move_is_traced_to_its_position() {
+    let found = against_mock("uci", "missing", &["--json"]).failed(1, "perft 3 differs").objects();
+    assert_eq!(found[0]["moves"], json!(["h2e2", "h9g7"]));
+    assert_eq!((&found[0]["missing"], &found[0]["extra"]), (&json!(["h0g2"]), &json!([])));
+}
+
+#[test]
+fn an_illegal_move_is_traced_and_explained() {
+    assert_eq!(
+        against_mock("ucci", "extra", &[]).failed(1, "perft 3 differs").stdout,
+        "Position: rnbakab1r/9/1c4nc1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR w - - 2 2\n\
+         Reached by: h2e2 h9g7\n\
+         h0f1 is extra: the horse's leg is blocked\n"
+    );
+}
+
+#[test]
+fn a_count_that_depends_on_the_way_there_is_named_as_such() {
+    let run = against_mock("uci", "stale", &[]).failed(1, "perft 2 differs");
+    assert!(run.stdout.contains("a0a1 has 44 leaves at depth 2, not 45"), "{run:?}");
+}
+
+#[test]
+fn a_program_that_is_no_engine_is_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    let absent = folder.path().join("engine");
+    run(&["perft", "1", "--against", absent.to_str().unwrap()]).failed(1, "cannot run");
+    against_mock("xboard", "none", &[]).failed(1, "the engine ended");
+}

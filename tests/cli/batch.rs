@@ -1,0 +1,138 @@
+//! `chuhe analyze` on files and stdin, and Ctrl-C.
+
+use std::io::{BufRead, BufReader, Write};
+
+use chuhe::board::START_FEN;
+use serde_json::Value;
+
+use crate::support::{MATE_IN_ONE, MATED, feed, finish, run, save, spawn};
+
+const QUICKLY: [&str; 5] = ["analyze", "-", "--json", "--depth", "1"];
+
+fn fens(input: impl AsRef<[u8]>) -> Vec<Value> {
+    feed(&QUICKLY, input).succeeded().objects().iter().map(|object| object["fen"].clone()).collect()
+}
+
+#[test]
+fn jobs_change_neither_the_order_nor_the_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let slow_then_quick = format!("startpos\n{MATED}\n{MATE_IN_ONE}\nstartpos moves h2e2\n");
+    let path = save(folder.path(), "positions", slow_then_quick.repeat(4));
+    let answers = |jobs| {
+        let run = run(&["analyze", &path, "--json", "--depth", "5", "--jobs", jobs]).succeeded();
+        let mut objects = run.objects();
+        for object in &mut objects {
+            object["time_ms"] = Value::Null;
+        }
+        objects
+    };
+    let alone = answers("1");
+    assert!(
+        alone
+            .iter()
+            .zip(1..)
+            .all(|(object, line)| object["line"] == line && object["fen"].is_string())
+    );
+    assert_eq!((alone.len(), &alone[0]["depth"]), (16, &5.into()));
+    assert_eq!(alone[0]["nodes"], alone[12]["nodes"], "a search remembers no earlier one");
+    assert_eq!(answers("3"), alone);
+}
+
+#[test]
+fn a_file_is_read_however_it_was_saved() {
+    let plain = format!("# 残局\n{START_FEN}\n\n  \n{MATE_IN_ONE}");
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("\u{feff}{plain}").encode_utf16().flat_map(bytes).collect()
+    };
+    for saved in [
+        plain.replace('\n', "\r\n").into_bytes(),
+        plain.replace('\n', "\r").into_bytes(),
+        plain.replace(' ', "\t").into_bytes(),
+        format!("\u{feff}{START_FEN}\n\u{feff}\"{MATE_IN_ONE}\"\n\u{1a}").into_bytes(),
+        [b"# \xb2\xd0\xbe\xd6\n", plain.as_bytes()].concat(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
+        assert_eq!(fens(saved), [START_FEN, MATE_IN_ONE]);
+    }
+}
+
+#[test]
+fn a_line_may_be_epd_or_a_position_command() {
+    let board = MATE_IN_ONE.trim_end_matches(" - - 0 1");
+    let lines = format!(
+        "{board} - - bm i1d1; id \"a; #1\";\n\
+         {MATE_IN_ONE} ;D1 19 # a comment\n\
+         position fen {board} moves i1d1\n\
+         {board} - - hmvc 7; fmvn 30;\n"
+    );
+    assert_eq!(fens(&lines), [MATE_IN_ONE, MATE_IN_ONE, MATED, &format!("{board} - - 7 30")]);
+    assert_eq!(feed(&QUICKLY, &lines).objects()[0]["id"], "a; #1");
+}
+
+#[test]
+fn a_bad_line_is_answered_in_its_place_and_the_rest_still_runs() {
+    let long = "9".repeat(2 << 20);
+    let lines = format!("junk\r\n\r\n{long}\n{MATE_IN_ONE} i1d1;\n{MATED}\n");
+    let objects = feed(&QUICKLY, lines).failed(1, "3 of 4 positions could not be read").objects();
+    for (object, (line, cause)) in
+        objects.iter().zip([(1, "10 ranks"), (3, "at most"), (4, "i1d1")])
+    {
+        assert!(object["line"] == line && object["error"].as_str().unwrap().contains(cause));
+    }
+    assert_eq!(objects[3]["fen"], MATED);
+}
+
+#[test]
+fn a_file_that_is_not_text_is_refused() {
+    feed(&QUICKLY, b"XQ\x12\0\0\0").failed(1, "not text");
+}
+
+#[test]
+fn an_empty_file_is_a_mistake_but_an_empty_pipe_is_not() {
+    let folder = tempfile::tempdir().unwrap();
+    run(&["analyze", &save(folder.path(), "empty", "# none\n")]).failed(1, "there is no position");
+    assert_eq!(feed(&QUICKLY, "").succeeded().stdout, "");
+}
+
+#[test]
+fn an_answer_does_not_wait_for_the_next_line() {
+    let mut child = spawn(&[&QUICKLY[..], &["--jobs", "2"]].concat());
+    writeln!(child.stdin.as_mut().unwrap(), "{MATED}").unwrap();
+    let answer = BufReader::new(child.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    assert!(answer.contains(MATED));
+    finish(child).succeeded();
+}
+
+/// Sends Ctrl-C after the first line of output, with stdin still open.
+#[cfg(unix)]
+fn interrupted(args: &[&str], input: &str) -> crate::support::Run {
+    let mut child = spawn(args);
+    let mut stdin = child.stdin.take().unwrap();
+    stdin.write_all(input.as_bytes()).unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    lines.next().unwrap();
+    let kill = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let stdout = lines.collect::<Vec<_>>().join("\n");
+    crate::support::Run { stdout, ..finish(child) }
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_gives_the_best_move_so_far() {
+    for search in ["full", "minimax"] {
+        let run = interrupted(&["analyze", "startpos", "--time", "600", "--search", search], "");
+        assert!(run.succeeded().stdout.contains("Best move: "));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_ends_a_batch_whether_it_is_searching_or_waiting() {
+    let args = ["analyze", "-", "--json", "--time", "600"];
+    let run = interrupted(&args, &format!("{MATED}\nstartpos\nstartpos\n"));
+    let objects = run.failed(1, "stdin: ").objects();
+    assert!(objects.len() <= 1 && objects.iter().all(|object| object["bestmove"].is_string()));
+    interrupted(&args, &format!("{MATED}\n")).failed(1, "interrupted");
+}

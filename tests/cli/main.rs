@@ -1,0 +1,12 @@
+//! The command line, driven through the real binary.
+
+#![cfg(feature = "cli")]
+
+mod against;
+mod analyze;
+mod batch;
+mod games;
+mod judge;
+mod perft;
+mod support;
+mod usage;

@@ -1,0 +1,77 @@
+//! Running the binary.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+
+use serde_json::Value;
+
+pub const CHUHE: &str = env!("CARGO_BIN_EXE_chuhe");
+/// Red wins at once with i1d1 or i1i8.
+pub const MATE_IN_ONE: &str = "3k5/9/9/9/9/9/9/9/8R/4K4 w - - 0 1";
+/// Black has been mated.
+pub const MATED: &str = "3k5/9/9/9/9/9/9/9/3R5/4K4 b - - 1 1";
+
+#[derive(Debug)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn spawn(args: &[&str]) -> Child {
+    let mut command = Command::new(CHUHE);
+    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.spawn().unwrap()
+}
+
+pub fn finish(child: Child) -> Run {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn run(args: &[&str]) -> Run {
+    feed(args, "")
+}
+
+pub fn feed(args: &[&str], input: impl AsRef<[u8]>) -> Run {
+    let mut child = spawn(args);
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+    // A command that refuses its input need not read all of it.
+    thread::spawn(move || stdin.write_all(&input));
+    finish(child)
+}
+
+/// Writes a file and returns its path.
+pub fn save(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
+    let path = folder.join(name);
+    std::fs::write(&path, contents).unwrap();
+    path.to_str().unwrap().into()
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!((self.status, self.stderr.as_str()), (Some(0), ""), "{}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn failed(self, status: i32, cause: &str) -> Self {
+        assert!(self.status == Some(status) && self.stderr.contains(cause), "{cause}: {self:?}");
+        self
+    }
+
+    pub fn objects(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The one JSON object of a run that succeeded.
+    #[track_caller]
+    pub fn object(self) -> Value {
+        let [object] = self.succeeded().objects().try_into().unwrap();
+        object
+    }
+}
