@@ -31,6 +31,9 @@ pub(super) const TRADITIONAL: Script = Script {
     rear: '後',
 };
 
+/// The characters of which every move holds one.
+pub(crate) const DIRECTIONS: [char; 4] = ['进', '進', '退', '平'];
+
 /// Red's numerals, then Black's.
 const NUMERALS: [[char; 9]; 2] = [
     ['一', '二', '三', '四', '五', '六', '七', '八', '九'],

@@ -31,6 +31,7 @@ mod wxf;
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use chinese::DIRECTIONS;
 pub use error::{LineError, MoveError, UnknownNotation};
 pub use read::{read_line, read_move};
 pub(crate) use squares::checked;

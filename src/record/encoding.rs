@@ -4,6 +4,8 @@ use std::ops::RangeInclusive;
 
 use encoding_rs::{BIG5, Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::notation::DIRECTIONS;
+
 const FOREIGN: [(&[u8], &str); 9] = [
     (b"CCBridge", "a CCBridge file (export it as PGN or XQF)"),
     (b"PK\x03\x04", "a ZIP archive or an office document"),
@@ -64,7 +66,7 @@ pub(super) fn guess(sample: &[u8]) -> &'static Encoding {
 }
 
 fn directions(encoding: &'static Encoding, sample: &[u8]) -> usize {
-    encoding.decode_without_bom_handling(sample).0.matches(['进', '進', '退', '平']).count()
+    encoding.decode_without_bom_handling(sample).0.matches(DIRECTIONS).count()
 }
 
 /// Counts the two-byte characters in an encoding's block of common ones.

@@ -154,10 +154,14 @@ impl<R: Read> Source<R> {
                 '\n' if self.after_return => {}
                 // Joined files have a byte-order mark each, and old ones end in padding.
                 '\u{feff}' | '\0' | '\x1a' => {}
-                '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => self.text.push('\n'),
+                _ if is_line_break(c) => self.text.push('\n'),
                 _ => self.text.push(c),
             }
             self.after_return = c == '\r';
         }
     }
+}
+
+pub(super) fn is_line_break(c: char) -> bool {
+    matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }

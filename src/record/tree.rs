@@ -2,6 +2,7 @@
 
 use std::iter::successors;
 
+use super::source::is_line_break;
 use super::{Fault, GameResult, Limit, MAX_NESTING, MAX_TREE_MOVES};
 use crate::board::{Move, Position};
 use crate::notation::{LineError, checked};
@@ -246,7 +247,10 @@ pub(super) fn names_tag(c: char) -> bool {
 }
 
 fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ").trim().to_owned()
+    text.replace('\u{feff}', "")
+        .replace(|c| is_line_break(c) || c.is_control(), " ")
+        .trim()
+        .to_owned()
 }
 
 fn append_lines(comment: &mut String, text: &str) {

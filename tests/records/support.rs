@@ -49,3 +49,12 @@ pub fn assert_survives_pgn(original: &Record) {
         assert_eq!(copy.to_pgn(notation), pgn);
     }
 }
+
+/// The only error of a file that holds nothing else.
+pub fn refusal(file: impl AsRef<[u8]>) -> String {
+    let games: Vec<_> = Reader::new(file.as_ref()).collect();
+    match games.as_slice() {
+        [Err(error)] => error.to_string(),
+        _ => panic!("not refused: {:?}", outlines(file)),
+    }
+}

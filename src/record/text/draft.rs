@@ -18,6 +18,7 @@ pub(super) struct Draft {
     pub marked: bool,
     /// The tree, with its moves still to be filled in.
     record: Record,
+    tags_read: usize,
     transcript: Transcript,
     /// The line on which each move is.
     move_lines: Vec<usize>,
@@ -52,9 +53,13 @@ impl Draft {
         self.record.tags().next().is_some_and(|tag| tag.0.eq_ignore_ascii_case(name))
     }
 
-    pub fn set_tag(&mut self, name: &str, value: &str) -> Result<(), Limit> {
-        self.record.set_tag(name, value);
-        if self.record.tags().count() > MAX_TAGS { Err(Limit::Tags) } else { Ok(()) }
+    pub fn set_tag(&mut self, name: &str, value: &str) {
+        self.tags_read += 1;
+        if self.tags_read > MAX_TAGS {
+            self.fail(Limit::Tags.into(), self.line);
+        } else {
+            self.record.set_tag(name, value);
+        }
     }
 
     pub fn set_result(&mut self, result: GameResult) {

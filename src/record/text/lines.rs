@@ -4,6 +4,7 @@ use std::iter::from_fn;
 
 use super::tag;
 use crate::board::Square;
+use crate::notation::DIRECTIONS;
 use crate::notation::token::{Token, Written, first_token};
 
 /// What surrounds the moves of a game.
@@ -65,7 +66,7 @@ pub(super) fn classify(line: &str, latest: Layout) -> Line<'_> {
     } else if let Some(moves) = moves(text) {
         Line::Start(Layout::List, offset(moves))
     } else {
-        header(text).unwrap_or(Line::Other)
+        header(text).map_or(Line::Other, |(name, value)| Line::Header(name, value))
     }
 }
 
@@ -85,7 +86,7 @@ pub(super) fn starts_with_result(line: &str) -> bool {
 /// Whether a text holds no move, nor starts with what may be a mistyped one.
 pub(super) fn is_prose(text: &str) -> bool {
     let first_word = text.split_whitespace().next().unwrap_or_default();
-    !first_word.contains(|c: char| c.is_numeric() || "进進退平".contains(c))
+    !first_word.contains(|c: char| c.is_numeric() || DIRECTIONS.contains(&c))
         && !tokens(text).any(|(token, _)| is_move(token))
 }
 
@@ -123,6 +124,7 @@ fn moves(line: &str) -> Option<&str> {
                 return Some(text);
             }
             Token::Gap if text.starts_with(COLONS) => start = text,
+            Token::Move(Written::Unreadable) if !words && is_near_move(text) => return Some(start),
             Token::Move(Written::Unreadable) => {
                 start = text.strip_prefix("moves ").unwrap_or(start);
                 words = true;
@@ -136,8 +138,14 @@ fn moves(line: &str) -> Option<&str> {
     None
 }
 
+/// Whether the rest of a line is too like a move to be a title.
+fn is_near_move(text: &str) -> bool {
+    let latin = matches!(text.as_bytes(), [b'A'..=b'Z' | b'a'..=b'z', b'0'..=b'9', _, ..]);
+    text.trim_end().chars().nth(5).is_none() && (latin || text.contains(DIRECTIONS))
+}
+
 /// The FEN in a line that has no move before it, and the text after it.
-fn fen(line: &str) -> Option<(&str, &str)> {
+pub(super) fn fen(line: &str) -> Option<(&str, &str)> {
     let ends_word = |c: char| c.is_whitespace() || COLONS.contains(&c) || c == '"';
     let board = line.split(ends_word).find(|word| {
         word.matches('/').count() >= Square::RANKS - 2
@@ -155,7 +163,7 @@ fn fen(line: &str) -> Option<(&str, &str)> {
 }
 
 /// `RED name;;;` in capitals, or `Red: name` with a colon.
-fn header(line: &str) -> Option<Line<'_>> {
+pub(super) fn header(line: &str) -> Option<(&'static str, &str)> {
     let (label, rest) = line.split_at(line.find(|c: char| !c.is_alphabetic())?);
     let after_colon = rest.trim_start().strip_prefix(COLONS);
     let value =
@@ -164,5 +172,5 @@ fn header(line: &str) -> Option<Line<'_>> {
     let (name, _) =
         HEADERS.iter().find(|(name, others)| is_label(name) || others.iter().any(is_label))?;
     let value = value.trim().trim_end_matches([';', ' ']);
-    (!value.is_empty()).then_some(Line::Header(name, value))
+    (!value.is_empty() && moves(value).is_none()).then_some((name, value))
 }

@@ -28,6 +28,9 @@ pub(super) struct TextGames {
 impl TextGames {
     pub fn next(&mut self, source: &mut Source<impl Read>) -> Option<Result<Record, ReadError>> {
         let since = source.offset();
+        if self.abandoned {
+            skip_line(source);
+        }
         loop {
             let mut draft = Draft::default();
             if let Err(limit) = self.seek(source, since, &mut draft) {
@@ -61,7 +64,8 @@ impl TextGames {
             let text = source.rest_of_line();
             match lines::classify(text, self.layout) {
                 Line::Start(Layout::List, _) | Line::Header(..) | Line::Fen(..)
-                    if self.abandoned => {}
+                    if self.abandoned
+                        && !(self.layout == Layout::List && lines::is_first_number(text)) => {}
                 Line::Start(layout, at) => {
                     if layout == Layout::Tagged && draft.tag("FEN").is_none() {
                         *draft = Draft::default();
@@ -76,17 +80,21 @@ impl TextGames {
                     return Ok(());
                 }
                 Line::Fen(fen, end) => {
-                    draft.set_tag("FEN", fen)?;
+                    draft.set_tag("FEN", fen);
                     source.advance(end);
                     continue;
                 }
-                Line::Header(name, value) => draft.set_tag(name, value)?,
+                Line::Header(name, value) => draft.set_tag(name, value),
                 Line::Other => {}
             }
-            let end = source.line_end();
-            source.advance(end + usize::from(source.rest()[end..].starts_with('\n')));
+            skip_line(source);
         }
         self.layout = Layout::Position;
         Ok(())
     }
+}
+
+fn skip_line(source: &mut Source<impl Read>) {
+    let end = source.line_end();
+    source.advance(end + usize::from(source.rest()[end..].starts_with('\n')));
 }

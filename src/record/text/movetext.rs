@@ -64,12 +64,13 @@ impl<R: Read> Movetext<'_, R> {
         let line_feeds = std::mem::take(&mut self.line_feeds);
         match first {
             Some('}') if self.layout == Layout::Wxf => return Ok(Break(())),
-            Some('[') if tag::opening(self.source.rest()).is_some() => self.tag()?,
+            Some('[') if tag::opening(self.source.rest()).is_some() => self.tag(),
             Some('%') if line_feeds > 0 => drop(self.take_line()),
             Some(';') if self.semicolon_is_comment() => {
                 let comment = self.take_line();
                 self.draft.add_comment(&comment[1..]);
             }
+            _ if line_feeds > 0 && self.closing_result() => drop(self.take_line()),
             _ => return self.token(line_feeds),
         }
         Ok(Continue(()))
@@ -91,6 +92,20 @@ impl<R: Read> Movetext<'_, R> {
         let renumbered = self.past_move_one && !self.draft.in_variation();
         renumbered && lines::is_first_number(line)
             || line.contains('\t') && lines::starts_with_result(line)
+            || self.draft.has_moves()
+                && (lines::fen(line).is_some()
+                    || lines::header(line).is_some_and(|(name, _)| name != "Result"))
+    }
+
+    /// Notes a line such as `Result: 1-0` under the moves, and tells whether this is one.
+    fn closing_result(&mut self) -> bool {
+        let header =
+            lines::header(self.source.rest_of_line()).filter(|(name, _)| *name == "Result");
+        let result = header.map_or(GameResult::Unknown, |(_, value)| GameResult::from_field(value));
+        if result != GameResult::Unknown {
+            self.draft.set_result(result);
+        }
+        result != GameResult::Unknown
     }
 
     /// In PGN it always is. In a pasted list it may stand between moves.
@@ -107,22 +122,22 @@ impl<R: Read> Movetext<'_, R> {
         line
     }
 
-    /// Reads the tags at the start of what is left of this line.
-    fn tag(&mut self) -> Result<(), Limit> {
+    fn tag(&mut self) {
         self.draft.marked = true;
-        let end = self.source.line_end();
-        let mut line = &self.source.rest()[..end];
-        while let Some((name, rest)) = tag::opening(line.trim_start()) {
-            let Some((value, rest)) = tag::value(rest) else {
-                self.draft.fail(Fault::Unclosed("a tag"), self.source.line());
-                line = "";
-                break;
-            };
-            self.draft.set_tag(name, &value)?;
-            line = rest;
-        }
-        self.source.advance(end - line.len());
-        Ok(())
+        // A whole file may be one line, so the line's end is sought only for an unusual tag.
+        let pair = tag::pair(self.source.rest_of_line(), true).or_else(|| {
+            let end = self.source.line_end();
+            let line = &self.source.rest()[..end];
+            // A value may end in a backslash that its writer did not escape.
+            tag::pair(line, true).or_else(|| tag::pair(line, false))
+        });
+        let Some((name, value, length)) = pair else {
+            self.draft.fail(Fault::Unclosed("a tag"), self.source.line());
+            self.take_line();
+            return;
+        };
+        self.source.advance(length);
+        self.draft.set_tag(&name, &value);
     }
 
     fn token(&mut self, line_feeds: usize) -> Result<ControlFlow<()>, Limit> {

@@ -21,26 +21,29 @@ pub(in crate::record) fn is_tag_line(line: &str) -> bool {
     opening(line.trim_start()).is_some_and(|(_, value)| value.starts_with(QUOTES))
 }
 
-/// The value that a line starts with, and the text after its closing bracket.
-pub(super) fn value(line: &str) -> Option<(String, &str)> {
-    let Some(quoted) = line.strip_prefix(QUOTES) else {
-        return line.split_once(']').map(|(value, rest)| (value.trim_matches('\'').into(), rest));
+/// The name, value and length of the tag that a line starts with.
+pub(super) fn pair(line: &str, escapes: bool) -> Option<(String, String, usize)> {
+    let (name, text) = opening(line)?;
+    let (value, rest) = if let Some(quoted) = text.strip_prefix('"') {
+        unquote(quoted, &['"'], escapes)?
+    } else if let Some(quoted) = text.strip_prefix(QUOTES) {
+        unquote(quoted, &QUOTES, escapes)?
+    } else {
+        text.split_once(']').map(|(value, rest)| (value.trim_matches('\'').into(), rest))?
     };
-    // A value may end in a backslash that its writer did not escape.
-    unquote(quoted, true).or_else(|| unquote(quoted, false))
+    Some((name.into(), value, line.len() - rest.len()))
 }
 
 /// Only a quote before a bracket ends the value, since few programs escape the others.
-fn unquote(text: &str, escapes: bool) -> Option<(String, &str)> {
+fn unquote<'a>(text: &'a str, closers: &[char], escapes: bool) -> Option<(String, &'a str)> {
     let mut value = String::new();
     let mut chars = text.chars();
     loop {
         let c = chars.next()?;
         if escapes && c == '\\' && chars.as_str().starts_with(['\\', '"']) {
             value.extend(chars.next());
-        } else if QUOTES.contains(&c)
+        } else if closers.contains(&c)
             && let Some(rest) = chars.as_str().trim_start().strip_prefix(']')
-            && (c == '"' || !escapes)
         {
             return Some((value, rest));
         } else {

@@ -1,0 +1,71 @@
+//! Telling the encoding of a file, and reading it from any kind of stream.
+
+use std::io::{self, Read};
+
+use chuhe::record::Reader;
+use encoding_rs::{BIG5, GBK, WINDOWS_1252};
+
+use crate::pgn::{ANNOTATED, ANNOTATED_TREE};
+use crate::support::{game, outline, outlines};
+
+pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn every_encoding_gives_the_same_game() {
+    let marked = format!("\u{feff}{ANNOTATED}");
+    let traditional = ANNOTATED.replace('马', "馬").replace('进', "進").replace('车', "車");
+    for file in [
+        marked.clone().into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(ANNOTATED, u16::to_le_bytes),
+        utf16(ANNOTATED, u16::to_be_bytes),
+        GBK.encode(ANNOTATED).0.into(),
+        GBK.encode(&traditional).0.into(),
+        BIG5.encode(&traditional).0.into(),
+    ] {
+        let game = game(file);
+        assert_eq!((outline(&game).as_str(), game.tag("Red")), (ANNOTATED_TREE, Some("王小明")));
+    }
+}
+
+#[test]
+fn names_alone_tell_the_encoding_however_late_they_come() {
+    let ascii = "[Red \"a\"]\nh2e2 *\n".repeat(10_000);
+    // In Big5 the second bytes of 許 and 功 are backslashes.
+    for (encoding, name) in [(GBK, "许成功"), (BIG5, "許成功"), (WINDOWS_1252, "José Müller")]
+    {
+        let text = format!("{ascii}[Red \"{name}\"]\nh2e2 *");
+        let last = Reader::new(&*encoding.encode(&text).0).last().unwrap().unwrap();
+        assert_eq!(last.tag("Red"), Some(name));
+    }
+}
+
+#[test]
+fn a_broken_character_spoils_only_its_place() {
+    let file = [ANNOTATED.as_bytes(), b"\xff\n", ANNOTATED.as_bytes(), b"\xe7\x82"].concat();
+    assert_eq!(outlines(file), [ANNOTATED_TREE; 2]);
+}
+
+/// Gives a few bytes at a time, and then fails.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.0.is_empty() {
+            return Err(io::Error::other("unplugged"));
+        }
+        Read::take(&mut self.0, 7).read(buffer)
+    }
+}
+
+#[test]
+fn a_long_stream_is_read_whole_and_its_failure_is_reported() {
+    let text = ANNOTATED.replace('\n', "\r\n").repeat(8_000) + "[Red \"a\"] h2e2";
+    let mut games: Vec<_> = Reader::new(Trickle(&GBK.encode(&text).0)).collect();
+    assert_eq!(games.pop().unwrap().unwrap_err().to_string(), "unplugged");
+    assert_eq!(games.len(), 8_000);
+    assert!(games.iter().all(|game| outline(game.as_ref().unwrap()) == ANNOTATED_TREE));
+}
