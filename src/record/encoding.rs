@@ -23,7 +23,9 @@ pub(super) fn foreign_type(head: &[u8]) -> Option<&'static str> {
     let known = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)).map(|(_, name)| *name);
     // Some programs pad a text with zeros.
     let text = &head[..head.iter().rposition(|&byte| byte != 0).map_or(head.len(), |at| at + 1)];
-    known.or((declared(head).is_none() && text.contains(&0)).then_some("a binary file"))
+    let controls = text.iter().filter(|&&byte| byte < b'\t').count();
+    known
+        .or((controls > 1 + text.len() / 64 && declared(head).is_none()).then_some("a binary file"))
 }
 
 /// The encoding that a byte-order mark shows, or the zero halves of ASCII in UTF-16.

@@ -248,7 +248,7 @@ pub(super) fn names_tag(c: char) -> bool {
 
 fn printable(text: &str) -> String {
     text.replace('\u{feff}', "")
-        .replace(|c| is_line_break(c) || c.is_control(), " ")
+        .replace(|c| is_line_break(c) || c.is_control() || c == '\u{a0}', " ")
         .trim()
         .to_owned()
 }

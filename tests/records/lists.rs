@@ -78,11 +78,12 @@ fn reads_wxf_text() {
 #[test]
 fn reads_one_game_a_line() {
     let file =
-        "result\tmoves\n1-0\th2e2 h9g7\n\n*\tc3c4\n2-0\tb2e2 x\n1/2-1/2\tg3g4\n0-1\t\n0-1,a3a4";
+        "result\tmoves\n1-0\th2e2 h9g7\n\n*\tc3c4\n2-0\tb2e2\n1/2-1/2\tg3g4\n0-1\t\n0-1,a3a4";
     let games = outlines(file);
     assert!(games[2].starts_with("game 3, line 5:"), "{games:?}");
     assert_eq!(games, ["h2e2 h9g7 1-0", "c3c4 *", &games[2], "g3g4 1/2-1/2", "0-1", "a3a4 0-1"]);
     assert_eq!(outlines("won\th2e2\n0-1\tc3c4")[1], "c3c4 0-1");
+    assert_eq!(outlines("1-0\th2e2\tchecked\n0-1\tc3c4"), ["h2e2{checked} 1-0", "c3c4 0-1"]);
 }
 
 #[test]

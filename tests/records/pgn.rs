@@ -63,6 +63,8 @@ fn comments_may_hold_anything() {
         ("h2e2 {see\n[Event \"x\"]\n1-0} h9g7", "h2e2{see\n[Event \"x\"]\n1-0} h9g7 *"),
         ("h2e2 {[DhtmlXQ_red]}", "h2e2{[DhtmlXQ_red]} *"),
         ("h2e2 （红优） h9g7", "h2e2{红优} h9g7 *"),
+        ("h2e2\n=====\nMade by\nsomeone", "h2e2{Made by\nsomeone} *"),
+        ("h2e2 {a\u{a0}\0b}", "h2e2{a b} *"),
         ("h2e2 1-0 {resigns}", "h2e2{resigns} 1-0"),
         ("h2e2 {\x1b[2Jgone}", "h2e2{[2Jgone} *"),
     ] {
@@ -104,6 +106,7 @@ fn one_bad_game_is_reported_and_loses_no_other() {
         ("1. h2e2 (1. c3c4 *", "line 4: a variation is cut short"),
         ("1. h2e2 c3c4) *", "line 4: Black's move 1, `c3c4`: c3c4 is illegal: it is Black's turn"),
         ("1. h2e2 ) *", "line 4: `)` closes no variation"),
+        ("stray\n[Black \"b\"]\n1. h2e2 *", "line 4: Red's move 1, `stray`: not a move"),
         ("(1. h2e2) *", "line 4: a variation opens before any move"),
         ("[Black \"b\n1. h2e2 *", "line 4: a tag is cut short"),
         ("[FEN \"9/9 w\"]\n1. h2e2 *", "line 3: bad start position: a FEN has 10 ranks"),

@@ -19,6 +19,7 @@ pub(super) struct Draft {
     /// The tree, with its moves still to be filled in.
     record: Record,
     tags_read: usize,
+    has_moves: bool,
     transcript: Transcript,
     /// The line on which each move is.
     move_lines: Vec<usize>,
@@ -34,11 +35,12 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn is_game(&self) -> bool {
-        self.marked || self.has_moves() || self.tag("FEN").is_some()
+        self.marked || !self.move_lines.is_empty() || self.tag("FEN").is_some()
     }
 
+    /// Whether anything that reads as a move has come. Stray words among the tags do not count.
     pub fn has_moves(&self) -> bool {
-        !self.move_lines.is_empty()
+        self.has_moves
     }
 
     pub fn in_variation(&self) -> bool {
@@ -78,6 +80,7 @@ impl Draft {
             self.record.add_lead_in(node, &take(&mut self.lead_in));
         }
         self.latest = Some(node);
+        self.has_moves |= !matches!(written, Written::Unreadable);
         self.transcript.push(written, text);
         self.move_lines.push(line);
         Ok(())

@@ -76,11 +76,27 @@ pub(super) fn wxf_moves(text: &str) -> Option<&str> {
     rest.trim_start().strip_prefix('{').filter(|_| word.eq_ignore_ascii_case("START"))
 }
 
-/// Whether a line is a result and then moves.
+/// Whether a line is a result and then moves, or a column for them.
 pub(super) fn starts_with_result(line: &str) -> bool {
-    let mut tokens = tokens(line).filter(|(token, _)| !matches!(token, Token::Gap));
-    let result = line.starts_with("*\t") || matches!(tokens.next(), Some((Token::Result(_), _)));
-    result && tokens.next().is_some_and(|(token, _)| is_move(token) || line.trim().contains('\t'))
+    after_result(line).is_some_and(|rest| {
+        let next = tokens(rest).find(|(token, _)| !matches!(token, Token::Gap));
+        next.is_some_and(|(token, _)| is_move(token) || rest.starts_with('\t'))
+    })
+}
+
+/// What follows the result that a line starts with. A spreadsheet may have quoted it.
+pub(super) fn after_result(line: &str) -> Option<&str> {
+    let line = line.trim_start_matches('"');
+    match first_token(line)? {
+        (Token::Result(_), length) => Some(&line[length..]),
+        // With a space after it, a star is a bullet.
+        _ => line.strip_prefix('*').filter(|rest| rest.starts_with(['\t', ',', ';', '"'])),
+    }
+}
+
+/// Whether a line is drawn across the page.
+pub(super) fn is_rule(line: &str) -> bool {
+    line.len() > 2 && line.trim_end().bytes().all(|byte| byte == b'=' || byte == b'-')
 }
 
 /// Whether a text holds no move, nor starts with what may be a mistyped one.

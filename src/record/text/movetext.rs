@@ -1,6 +1,7 @@
 //! Reads the tags and moves of one game, and finds where it ends.
 
 use std::io::Read;
+use std::mem::{replace, take};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::draft::Draft;
@@ -18,11 +19,16 @@ pub(super) fn read(
 ) -> Result<(), Limit> {
     let start = source.offset();
     draft.marked = matches!(layout, Layout::Wxf | Layout::OneLine);
+    if layout == Layout::OneLine && lines::after_result(source.rest_of_line()).is_none() {
+        let fault = Fault::Malformed("the line does not start with 1-0, 0-1, 1/2-1/2 or *".into());
+        draft.fail(fault, source.line());
+    }
     let mut game = Movetext {
         source,
         layout,
         draft,
         line_feeds: 0,
+        after_tab: false,
         after_number: false,
         past_move_one: false,
     };
@@ -40,6 +46,8 @@ struct Movetext<'a, R> {
     draft: &'a mut Draft,
     /// How many line feeds there have been since anything but space: two after a blank line.
     line_feeds: usize,
+    /// Whether there has been a tab since then.
+    after_tab: bool,
     /// Whether the latest token was a move number, as in `1)`.
     after_number: bool,
     /// Whether there has been a move number other than 1.
@@ -51,6 +59,7 @@ impl<R: Read> Movetext<'_, R> {
         let first = self.source.rest().chars().next();
         if let Some(space) = first.filter(|c| c.is_whitespace()) {
             self.line_feeds += usize::from(space == '\n');
+            self.after_tab |= space == '\t';
             self.source.advance(space.len_utf8());
             let ended = self.layout == Layout::OneLine && space == '\n';
             return Ok(if ended { Break(()) } else { Continue(()) });
@@ -61,17 +70,27 @@ impl<R: Read> Movetext<'_, R> {
             }
             return Ok(Break(()));
         }
-        let line_feeds = std::mem::take(&mut self.line_feeds);
+        let (line_feeds, after_tab) = (take(&mut self.line_feeds), take(&mut self.after_tab));
         match first {
             Some('}') if self.layout == Layout::Wxf => return Ok(Break(())),
             Some('[') if tag::opening(self.source.rest()).is_some() => self.tag(),
             Some('%') if line_feeds > 0 => drop(self.take_line()),
+            // A rule sets what follows apart, as a blank line does.
+            Some('=' | '-') if line_feeds > 0 && lines::is_rule(self.source.rest_of_line()) => {
+                self.take_line();
+                self.line_feeds = 1;
+            }
             Some(';') if self.semicolon_is_comment() => {
                 let comment = self.take_line();
                 self.draft.add_comment(&comment[1..]);
             }
             _ if line_feeds > 0 && self.closing_result() => drop(self.take_line()),
-            _ => return self.token(line_feeds),
+            _ => {
+                return self.token(
+                    line_feeds > 1
+                        || after_tab && self.layout == Layout::OneLine && self.draft.has_moves(),
+                );
+            }
         }
         Ok(Continue(()))
     }
@@ -140,16 +159,18 @@ impl<R: Read> Movetext<'_, R> {
         self.draft.set_tag(&name, &value);
     }
 
-    fn token(&mut self, line_feeds: usize) -> Result<ControlFlow<()>, Limit> {
+    /// Words that are `set_apart`, in a paragraph or a column of their own, may be a remark.
+    fn token(&mut self, set_apart: bool) -> Result<ControlFlow<()>, Limit> {
         let (rest, line) = (self.source.rest(), self.source.line());
         let Some((token, mut length)) = first_token(rest) else { return Ok(Break(())) };
-        let after_number =
-            std::mem::replace(&mut self.after_number, matches!(token, Token::Number));
+        let after_number = replace(&mut self.after_number, matches!(token, Token::Number));
         let mut ended = false;
         match token {
             Token::Move(Written::Unreadable)
-                if line_feeds > 1 && lines::is_prose(self.source.rest_of_line()) =>
+                if set_apart && lines::is_prose(self.source.rest_of_line()) =>
             {
+                // The paragraph may go on.
+                self.line_feeds = 1;
                 length = self.source.rest_of_line().len();
                 self.draft.add_comment(&rest[..length]);
             }
