@@ -43,6 +43,11 @@ static PATHS: [[SquareSet; Square::COUNT]; Square::COUNT] = table!(|to| table!(
     |from| path_between(Square::at(from), Square::at(to)); Square::COUNT
 ); Square::COUNT);
 
+static SURROUNDINGS: [SquareSet; Square::COUNT] = table!(|square| {
+    let legs = reach(Piece::RedHorse, Square::at(square), &DIAGONAL);
+    AIMS[Piece::RedChariot.index()][square].union(AIMS[Piece::RedHorse.index()][square]).union(legs)
+}; Square::COUNT);
+
 /// Where `piece` could go from `from` if nothing were in its way.
 #[inline(always)]
 pub(crate) fn aims(piece: Piece, from: Square) -> SquareSet {
@@ -59,6 +64,12 @@ pub(crate) fn cross(square: Square) -> SquareSet {
 #[inline(always)]
 pub(crate) fn horse_ring(square: Square) -> SquareSet {
     aims(Piece::RedHorse, square)
+}
+
+/// Where the raiders that aim at `square` stand, and all that they pass over.
+#[inline(always)]
+pub(crate) fn surroundings(square: Square) -> SquareSet {
+    SURROUNDINGS[square.index()]
 }
 
 /// The squares from which a soldier of `color` attacks `to`.

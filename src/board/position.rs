@@ -31,6 +31,7 @@ pub struct Position {
     rank_masks: [u16; Square::RANKS + 2],
     /// The occupied ranks of each file.
     file_masks: [u16; Square::FILES],
+    generals: [Square; 2],
     key: u64,
     side: Color,
     quiet_plies: u32,
@@ -57,6 +58,7 @@ impl Position {
             by_color: [SquareSet::EMPTY; 2],
             rank_masks: [0; Square::RANKS + 2],
             file_masks: [0; Square::FILES],
+            generals: [Square::at(0); 2],
             key: if side == Color::Black { keys::BLACK_TO_MOVE } else { 0 },
             side,
             quiet_plies: 0,
@@ -69,6 +71,7 @@ impl Position {
         self.mailbox[square.index()] = Some(piece);
         self.toggle_sets(piece, SquareSet::single(square));
         self.toggle_masks(square);
+        self.track_general(piece, square);
         self.key ^= keys::piece_on(piece, square);
     }
 
@@ -122,9 +125,8 @@ impl Position {
 
     /// Where one side's general stands.
     #[inline(always)]
-    #[expect(clippy::missing_panics_doc, reason = "a legal position has both generals")]
     pub fn general(&self, color: Color) -> Square {
-        self.pieces(color, Kind::General).first().expect("each side has a general")
+        self.generals[color.index()]
     }
 
     /// Whose turn it is.
@@ -175,6 +177,7 @@ impl Position {
         self.mailbox[mv.from.index()] = None;
         self.mailbox[mv.to.index()] = Some(piece);
         self.toggle_move(&undo);
+        self.track_general(piece, mv.to);
         self.quiet_plies = if captured.is_some() { 0 } else { self.quiet_plies + 1 };
         self.ply += 1;
         self.side = !self.side;
@@ -187,6 +190,7 @@ impl Position {
         self.mailbox[undo.mv.from.index()] = Some(undo.piece);
         self.mailbox[undo.mv.to.index()] = undo.captured;
         self.toggle_move(&undo);
+        self.track_general(undo.piece, undo.mv.from);
         self.key = undo.key;
         self.quiet_plies = undo.quiet_plies;
         self.ply -= 1;
@@ -217,6 +221,12 @@ impl Position {
             Some(captured) => self.toggle_sets(captured, SquareSet::single(mv.to)),
             None => self.toggle_masks(mv.to),
         }
+    }
+
+    #[inline(always)]
+    fn track_general(&mut self, piece: Piece, square: Square) {
+        let general = &mut self.generals[piece.color().index()];
+        *general = std::hint::select_unpredictable(piece.kind() == Kind::General, square, *general);
     }
 
     #[inline(always)]

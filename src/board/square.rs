@@ -4,6 +4,7 @@ use std::fmt;
 use std::num::NonZeroU8;
 
 use super::Color;
+use super::geometry::table;
 
 /// A point of the board. Files 0-8 (`a`-`i`) run from Red's left, ranks 0-9 from Red's back rank.
 ///
@@ -13,6 +14,10 @@ pub struct Square(NonZeroU8);
 
 /// The bit of `a0`, chosen so that the river runs between the two 64-bit halves of a set.
 pub(super) const FIRST_BIT: u8 = 64 - 45;
+
+// A load is cheaper than even a division by a constant.
+static FILE_OF: [u8; Square::COUNT] = table!(|index| (index % Square::FILES) as u8; Square::COUNT);
+static RANK_OF: [u8; Square::COUNT] = table!(|index| (index / Square::FILES) as u8; Square::COUNT);
 
 impl Square {
     /// The number of files.
@@ -65,13 +70,19 @@ impl Square {
     /// The file, 0-8.
     #[inline(always)]
     pub const fn file(self) -> usize {
-        (self.index() as u8 % Self::FILES as u8) as usize
+        let file = FILE_OF[self.index()] as usize;
+        // SAFETY: the table holds remainders by this number. The hint is as in `index`.
+        unsafe { std::hint::assert_unchecked(file < Self::FILES) };
+        file
     }
 
     /// The rank, 0-9.
     #[inline(always)]
     pub const fn rank(self) -> usize {
-        (self.index() as u8 / Self::FILES as u8) as usize
+        let rank = RANK_OF[self.index()] as usize;
+        // SAFETY: the table holds no greater rank. The hint is as in `index`.
+        unsafe { std::hint::assert_unchecked(rank < Self::RANKS) };
+        rank
     }
 
     /// The square this many files and ranks away, if it is on the board.

@@ -58,6 +58,7 @@ impl SquareSet {
     pub(crate) const fn on_file(file: usize, ranks: u16) -> Self {
         // Five copies a byte apart put bit `n` of copy `n` at bit `9n`.
         const COPIES: u64 = 0x01_0101_0101;
+        assert!(file < Square::FILES);
         let low = ((ranks & 31) as u64 * COPIES) & HALF_FILE;
         let high = ((ranks >> 5 & 31) as u64 * COPIES) & HALF_FILE;
         Self::from_halves(low << (file + FIRST_BIT as usize), high << file)
@@ -116,22 +117,40 @@ impl SquareSet {
         if self.is_empty() {
             return None;
         }
-        Some(Square::at(self.0.trailing_zeros() as usize - FIRST_BIT as usize))
+        let index = self.0.trailing_zeros() as usize - FIRST_BIT as usize;
+        // SAFETY: no constructor or operator sets a bit off the board. The hint takes a test out of
+        // every loop over a set.
+        unsafe { std::hint::assert_unchecked(index < Square::COUNT) };
+        Some(Square::at(index))
     }
 }
 
 /// The iterator of a [`SquareSet`].
 #[derive(Clone, Debug)]
-pub struct Squares(SquareSet);
+pub struct Squares {
+    bits: u64,
+    later_bits: u64,
+    /// What turns a place in `bits` into an index.
+    offset: usize,
+}
 
 impl Iterator for Squares {
     type Item = Square;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        let square = self.0.first()?;
-        self.0.0 &= self.0.0 - 1;
-        Some(square)
+        // One half at a time takes a third of the instructions of 128-bit arithmetic.
+        if self.bits == 0 {
+            if self.later_bits == 0 {
+                return None;
+            }
+            *self = Self { bits: self.later_bits, later_bits: 0, offset: Square::COUNT / 2 };
+        }
+        let index = self.bits.trailing_zeros() as usize + self.offset;
+        self.bits &= self.bits - 1;
+        // SAFETY: as in `first`.
+        unsafe { std::hint::assert_unchecked(index < Square::COUNT) };
+        Some(Square::at(index))
     }
 }
 
@@ -141,7 +160,8 @@ impl IntoIterator for SquareSet {
 
     #[inline(always)]
     fn into_iter(self) -> Squares {
-        Squares(self)
+        let (low, high) = self.halves();
+        Squares { bits: low >> FIRST_BIT, later_bits: high, offset: 0 }
     }
 }
 

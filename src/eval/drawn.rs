@@ -6,38 +6,49 @@ use crate::board::{Color, Kind, Position, Square, SquareSet};
 
 /// The scale that leaves a worth as it is.
 pub const FULL_SCALE: i32 = 64;
-/// A row for each force: none, one attacker (4), two (10), then three with 0, 1 or 2 chariots.
-pub const FORCES: usize = 18;
+/// A row for each force: one attacker (4), two (10), then three with 0, 1 or 2 chariots.
+pub const FORCES: usize = 17;
 /// A column for each defence: five counts of guards, for no strong piece, a horse or cannon,
 /// two of those, or a chariot.
 pub const DEFENCES: usize = 20;
 
-/// The row and column of the scale for `leader`, if the material is thin enough to have one.
+/// How a lead is scaled.
+#[derive(Clone, Copy, Debug)]
+pub enum Scale {
+    /// With no attacker, no lead wins.
+    Zero,
+    /// By the weight in this row and column.
+    Weight(usize, usize),
+    /// There is material enough.
+    Full,
+}
+
+/// The scale for a lead of `leader`.
 #[inline(always)]
-pub fn scale_place(position: &Position, leader: Color) -> Option<(usize, usize)> {
+pub fn scale(position: &Position, leader: Color) -> Scale {
     // A soldier on the last rank can hardly help to mate.
     let last_rank =
         SquareSet::on_rank(if leader == Color::Red { Square::RANKS - 1 } else { 0 }, !0);
     let attackers =
         position.strong_pieces(leader) | (position.pieces(leader, Kind::Soldier) - last_rank);
     let count = |color: Color, kind: Kind| position.pieces(color, kind).len() as usize;
+    let class = |square: Square| position.occupant(square).kind().index() - Kind::Horse.index();
+    let mut classes = attackers.into_iter().map(class);
     let force = match attackers.len() {
-        0 => 0,
-        1 | 2 => {
-            let class =
-                |square: Square| position.occupant(square).kind().index() - Kind::Horse.index();
-            let mut classes = attackers.into_iter().map(class);
-            match (classes.next()?, classes.next()) {
-                (only, None) => 1 + only,
-                (a, Some(b)) => 5 + a.max(b) * (a.max(b) + 1) / 2 + a.min(b),
-            }
-        }
-        3 => 15 + count(leader, Kind::Chariot),
-        _ => return None,
+        4.. => return Scale::Full,
+        3 => 14 + count(leader, Kind::Chariot),
+        _ => match (classes.next(), classes.next()) {
+            (None, _) => return Scale::Zero,
+            (Some(only), None) => only,
+            (Some(a), Some(b)) => 4 + a.max(b) * (a.max(b) + 1) / 2 + a.min(b),
+        },
     };
     let defenders = match count(!leader, Kind::Chariot) {
         0 => (position.strong_pieces(!leader).len() as usize).min(2),
         _ => 3,
     };
-    Some((force, defenders * 5 + count(!leader, Kind::Advisor) + count(!leader, Kind::Elephant)))
+    Scale::Weight(
+        force,
+        defenders * 5 + count(!leader, Kind::Advisor) + count(!leader, Kind::Elephant),
+    )
 }

@@ -6,6 +6,7 @@ mod terms;
 mod weights;
 
 use classical::{OPENING_PHASE, Tally};
+use drawn::Scale;
 use terms::{Phased, WEIGHT_COUNT};
 
 use crate::board::geometry::table;
@@ -16,8 +17,10 @@ use crate::cpu;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub mod tuning {
-    pub use super::classical::{OPENING_PHASE, Tally, phase, piece_terms, tally_relations};
-    pub use super::drawn::{DEFENCES, FORCES, FULL_SCALE, scale_place};
+    pub use super::classical::{
+        OPENING_PHASE, Tally, phase, piece_terms, tally_armies, tally_relations,
+    };
+    pub use super::drawn::{DEFENCES, FORCES, FULL_SCALE, Scale, scale};
     pub use super::terms::{TERMS, Term, WEIGHT_COUNT};
     pub use super::weights::{SCALES, WEIGHTS};
 }
@@ -60,10 +63,37 @@ pub fn evaluate(position: &Position) -> i32 {
     Eval::new(position).value(position)
 }
 
-/// [`evaluate`] along a line of play, with the piece-square sum kept up to date move by move.
-pub(crate) struct Eval {
+/// What only a capture can change.
+#[derive(Clone, Copy)]
+struct Armies {
     sum: Phased,
-    earlier_sums: Vec<Phased>,
+    phase: i32,
+    /// For a lead of Red, and of Black.
+    scales: [u8; 2],
+}
+
+impl Armies {
+    #[inline(always)]
+    fn of(position: &Position) -> Self {
+        let mut armies =
+            Self { sum: Phased::default(), phase: classical::phase(position), scales: [0; 2] };
+        classical::tally_armies(position, &mut armies.sum);
+        for leader in Color::ALL {
+            armies.scales[leader.index()] = match drawn::scale(position, leader) {
+                Scale::Zero => 0,
+                Scale::Weight(force, defence) => weights::SCALES[force][defence],
+                Scale::Full => drawn::FULL_SCALE as u8,
+            };
+        }
+        armies
+    }
+}
+
+/// [`evaluate`] for a position in a line of play, keeping what a move leaves as it was.
+#[derive(Clone, Copy)]
+pub(crate) struct Eval {
+    piece_squares: Phased,
+    armies: Armies,
 }
 
 impl Eval {
@@ -71,43 +101,36 @@ impl Eval {
         let worths =
             position.placement().map(|(square, piece)| PIECE_SQUARE[piece.index()][square.index()]);
         Self {
-            sum: worths.fold(Phased::default(), |sum, worth| sum + worth),
-            earlier_sums: Vec::new(),
+            piece_squares: worths.fold(Phased::default(), |sum, worth| sum + worth),
+            armies: Armies::of(position),
         }
     }
 
-    /// Follows the move that gave `undo`.
+    /// The Eval of `position`, which the move that gave `undo` has just led to.
     #[inline(always)]
-    pub fn make(&mut self, &Undo { mv, piece, captured, .. }: &Undo) {
+    pub fn after(mut self, position: &Position, &Undo { mv, piece, captured, .. }: &Undo) -> Self {
         let worth = |piece: Piece, square: Square| PIECE_SQUARE[piece.index()][square.index()];
-        let lost = worth(piece, mv.from)
-            + captured.map_or(Phased::default(), |victim| worth(victim, mv.to));
-        self.earlier_sums.push(self.sum);
-        self.sum = self.sum + worth(piece, mv.to) + lost * -1;
+        self.piece_squares = self.piece_squares + worth(piece, mv.to) - worth(piece, mv.from);
+        if let Some(victim) = captured {
+            self.piece_squares = self.piece_squares - worth(victim, mv.to);
+            self.armies = Armies::of(position);
+        }
+        self
     }
 
-    #[inline(always)]
-    pub fn unmake(&mut self) {
-        self.sum = self.earlier_sums.pop().expect("there is a move to take back");
-    }
-
-    /// The worth of the position that the line has reached.
+    /// The worth of `position`, which this Eval is of.
     #[inline(always)]
     pub fn value(&self, position: &Position) -> i32 {
         cpu::accelerated(
             #[inline(always)]
             || {
-                let mut sum = self.sum;
+                let Armies { sum, phase, scales } = self.armies;
+                let mut sum = sum + self.piece_squares;
                 classical::tally_relations(position, &mut sum);
-                let ([opening, ending], phase) = (sum.parts(), classical::phase(position));
+                let [opening, ending] = sum.parts();
                 let for_red = opening * phase + ending * (OPENING_PHASE - phase);
-                let leader = if for_red > 0 { Color::Red } else { Color::Black };
-                let scale = match drawn::scale_place(position, leader) {
-                    Some((force, defence)) => weights::SCALES[force][defence].into(),
-                    None => drawn::FULL_SCALE,
-                };
-                sign(position.side_to_move()) * for_red * scale
-                    / (OPENING_PHASE * drawn::FULL_SCALE)
+                let scaled = for_red * i32::from(scales[usize::from(for_red < 0)]);
+                sign(position.side_to_move()) * scaled / (OPENING_PHASE * drawn::FULL_SCALE)
             },
         )
     }
@@ -122,15 +145,16 @@ mod tests {
     fn following_moves_equals_evaluating_afresh() {
         random_play(21, 10, |game| {
             let mut position = game.position().clone();
-            let (mut eval, before) = (Eval::new(&position), evaluate(&position));
+            let eval = Eval::new(&position);
             for mv in game.legal_moves() {
                 let undo = position.make(mv);
-                eval.make(&undo);
-                assert_eq!(eval.value(&position), evaluate(&position), "{position}");
+                assert_eq!(
+                    eval.after(&position, &undo).value(&position),
+                    evaluate(&position),
+                    "{position}"
+                );
                 position.unmake(undo);
-                eval.unmake();
             }
-            assert_eq!(eval.value(&position), before);
         });
     }
 

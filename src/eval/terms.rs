@@ -1,6 +1,6 @@
 //! The names and shapes of Eval's weights, and the pairs of numbers that they are.
 
-use std::ops::{Add, Mul};
+use std::ops::{Add, Mul, Sub};
 
 /// A worth with all strong pieces on the board and with none, in one word so both add at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,6 +29,15 @@ impl Add for Phased {
     }
 }
 
+impl Sub for Phased {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
 impl Mul<i32> for Phased {
     type Output = Self;
 
@@ -42,6 +51,7 @@ impl Mul<i32> for Phased {
 #[derive(Clone, Copy, Debug)]
 pub struct Term {
     /// Its name in this file.
+    #[cfg(feature = "lab")]
     pub name: &'static str,
     /// Its first place in the list.
     pub start: usize,
@@ -73,7 +83,7 @@ macro_rules! terms {
     };
     (@from $start:expr; $(#[$doc:meta])* $name:ident: $rows:expr, $columns:expr; $($rest:tt)*) => {
         $(#[$doc])*
-        pub const $name: Term = Term { name: stringify!($name), start: $start, rows: $rows, columns: $columns };
+        pub const $name: Term = Term { #[cfg(feature = "lab")] name: stringify!($name), start: $start, rows: $rows, columns: $columns };
         terms!(@from $name.end(); $($rest)*);
     };
     (@from $start:expr;) => {
@@ -89,19 +99,17 @@ terms! {
     PLACEMENT: 7 * 10, 5;
     /// For having the move.
     TEMPO: 1, 1;
-    /// Horse, chariot or cannon, by the squares that it can go to, the sliders' counted in pairs.
-    MOBILITY: 3, 9;
-    /// Horse, chariot or cannon, by the kind of enemy piece that it attacks.
-    THREAT: 3, 7;
-    /// For each unguarded horse, chariot or cannon attacked by the side that waits, or that moves.
-    LOOSE_VICTIM: 1, 2;
+    /// By the squares that it can go to.
+    HORSE_MOBILITY: 1, 9;
+    /// By the enemy's advisors, for each square of its palace that a horse attacks.
+    HORSE_ON_PALACE: 1, 3;
+    /// A chariot, then a cannon, along its rank, then its file, by the empty squares in reach.
+    SLIDER_ROOM: 4, 10;
+    /// By our chariots, then for the enemy general's rank and file, by the empty squares beside it.
+    EXPOSURE: 6, 10;
     /// A chariot, then a cannon, on the enemy general's rank, then on its file, by the pieces
     /// between. A cannon with none is the hollow cannon (空头炮).
     LINED_UP: 4, 4;
-    /// A horse or chariot that can check from an unguarded square, by the enemy's advisors.
-    SAFE_CHECK: 2, 3;
-    /// By the enemy's advisors, then by the attacks on its palace.
-    PALACE_PRESSURE: 3, 10;
     /// By the enemy's advisors, then by the attackers across the river, a chariot counting twice.
     INVASION: 3, 8;
     /// Horse, chariot, cannon or soldier, by the enemy's advisors times three plus its elephants.

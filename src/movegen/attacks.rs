@@ -12,6 +12,8 @@ struct Sight {
     chariot: u16,
     /// The second piece.
     over_screen: u16,
+    /// The squares between the first piece and the second.
+    behind_screen: u16,
 }
 
 const LINE_STATES: usize = 1 << Square::RANKS;
@@ -32,18 +34,22 @@ static ELEPHANT: [[SquareSet; 16]; Square::COUNT] = table!(|from| table!(|eyes| 
 }; 16); Square::COUNT);
 
 const fn sight(place: usize, occupied: u16) -> Sight {
-    const fn lowest(bits: u16) -> u16 {
-        bits & bits.wrapping_neg()
-    }
-    const fn highest(bits: u16) -> u16 {
-        if bits == 0 { 0 } else { 1 << bits.ilog2() }
+    /// The squares of `below` and `above`, outward up to the first of `pieces` in each.
+    const fn run(pieces: u16, below: u16, above: u16) -> u16 {
+        let (down, up) = (pieces & below, pieces & above);
+        let past_down = if down == 0 { 0 } else { (1 << down.ilog2()) - 1 };
+        below & !past_down | above & (up ^ up.wrapping_sub(1))
     }
     let (below, above) = ((1 << place) - 1, (LINE_STATES - (2 << place)) as u16);
-    let (down, up) = (highest(occupied & below), lowest(occupied & above));
-    let chariot = below & !down.saturating_sub(1) | above & (up << 1).wrapping_sub(1);
+    let chariot = run(occupied, below, above);
     let beyond = occupied & !chariot;
-    let over_screen = highest(beyond & below) | lowest(beyond & above);
-    Sight { empty: chariot & !occupied, chariot, over_screen }
+    let further = run(beyond, below, above) & !chariot;
+    Sight {
+        empty: chariot & !occupied,
+        chariot,
+        over_screen: further & occupied,
+        behind_screen: further & !occupied,
+    }
 }
 
 /// `steps` fall into four equal groups, each shut by one bit of `blocked`.
@@ -64,24 +70,38 @@ fn neighbours(line: u16, place: usize) -> usize {
     ((line as usize) << 1 >> place) & 0b101
 }
 
-/// The part of a slider's sight that `pick` chooses, along its rank and its file.
+/// What a slider sees along its rank and along its file.
 #[inline(always)]
-fn along_lines(position: &Position, from: Square, pick: impl Fn(&Sight) -> u16) -> SquareSet {
-    let (file, rank) = (from.file(), from.rank());
-    let across = &SIGHTS[file][position.rank_masks(from)[1] as usize % LINE_STATES];
-    let along = &SIGHTS[rank][position.file_mask(from) as usize % LINE_STATES];
-    SquareSet::on_rank(rank, pick(across)) | SquareSet::on_file(file, pick(along))
+fn sights(position: &Position, from: Square) -> [&'static Sight; 2] {
+    [
+        &SIGHTS[from.file()][position.rank_masks(from)[1] as usize % LINE_STATES],
+        &SIGHTS[from.rank()][position.file_mask(from) as usize % LINE_STATES],
+    ]
 }
 
-/// The empty squares that a chariot or cannon can slide to.
+/// The part of a slider's sights that `pick` chooses.
 #[inline(always)]
-pub(crate) fn slides(position: &Position, from: Square) -> SquareSet {
-    along_lines(position, from, |sight| sight.empty)
+fn along_lines(position: &Position, from: Square, pick: impl Fn(&Sight) -> u16) -> SquareSet {
+    let [across, along] = sights(position, from);
+    SquareSet::on_rank(from.rank(), pick(across)) | SquareSet::on_file(from.file(), pick(along))
+}
+
+/// How many empty squares a slider could reach along its rank, and along its file.
+#[inline(always)]
+pub(crate) fn room(position: &Position, from: Square) -> [usize; 2] {
+    let [across, along] = sights(position, from);
+    [(across.empty & 0x1FF).count_ones() as usize, along.empty.count_ones() as usize]
 }
 
 #[inline(always)]
 pub(crate) fn chariot(position: &Position, from: Square) -> SquareSet {
     along_lines(position, from, |sight| sight.chariot)
+}
+
+/// The empty squares from which a cannon would hit `target`.
+#[inline(always)]
+pub(crate) fn cannon_posts(position: &Position, target: Square) -> SquareSet {
+    along_lines(position, target, |sight| sight.behind_screen)
 }
 
 #[inline(always)]
@@ -114,12 +134,6 @@ pub(super) fn soldier_steps(color: Color, soldiers: SquareSet) -> [(isize, Squar
         (-1, (crossed - A_FILE).shifted(-1) - home),
         (1, (crossed - I_FILE).shifted(1) - home),
     ]
-}
-
-#[inline(always)]
-pub(crate) fn of_soldiers(color: Color, soldiers: SquareSet) -> SquareSet {
-    let [(_, ahead), (_, left), (_, right)] = soldier_steps(color, soldiers);
-    ahead | left | right
 }
 
 /// The empty squares that `piece` could move to from `from`, and the pieces of both sides it hits.

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::attacks;
 use super::safety::{Safety, allowed_targets, safe_steps};
-use crate::board::geometry::{aims, path};
+use crate::board::geometry::{aims, path, surroundings};
 use crate::board::{Color, Kind, Move, Piece, Position, Square, SquareSet};
 use crate::cpu;
 
@@ -19,7 +19,12 @@ pub(crate) trait Sink {
     /// The moves of the piece on `from`.
     fn piece(&mut self, from: Square, targets: SquareSet);
     /// The moves of the soldiers that stand `step` indices before their targets.
-    fn soldiers(&mut self, step: isize, targets: SquareSet);
+    #[inline(always)]
+    fn soldiers(&mut self, step: isize, targets: SquareSet) {
+        for to in targets {
+            self.piece(Square::at(to.index().wrapping_add_signed(-step)), SquareSet::single(to));
+        }
+    }
 }
 
 struct Count(u32);
@@ -128,18 +133,13 @@ impl<'a> Gen<'a> {
         let general = position.general(!us);
         let (from, to) = (SquareSet::single(mv.from), SquareSet::single(mv.to));
         let occupied = (position.occupied() - from) | to;
+        if !surroundings(general).intersects(from | to) {
+            return false;
+        }
+        let direct = aims(position.occupant(mv.from), mv.to).contains(general)
+            && (path(mv.to, general) & occupied).len() == position.screens_needed(mv.from);
         let unmoved = position.general_aimers(us, general) - from;
-        Self::checks_directly(position, mv)
-            || !position.hitters(unmoved, general, occupied).is_empty()
-    }
-
-    /// Whether the piece that makes a legal move then attacks the enemy general itself.
-    #[inline(always)]
-    pub(crate) fn checks_directly(position: &Position, mv: Move) -> bool {
-        let general = position.general(!position.side_to_move());
-        let others = position.occupied() - SquareSet::single(mv.from);
-        aims(position.occupant(mv.from), mv.to).contains(general)
-            && (path(mv.to, general) & others).len() == position.screens_needed(mv.from)
+        direct || !position.hitters(unmoved, general, occupied).is_empty()
     }
 
     #[inline(always)]

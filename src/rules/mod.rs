@@ -9,6 +9,5 @@ mod repetition;
 pub(crate) use chase::Reading;
 pub use game::{Game, MAX_GAME_PLIES, PlayError};
 pub use no_capture::DEFAULT_NO_CAPTURE_LIMIT;
-pub(crate) use outcome::only_guards_remain;
 pub use outcome::{Outcome, Reason};
 pub(crate) use repetition::Conduct;

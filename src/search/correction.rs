@@ -1,16 +1,16 @@
 //! Correction history: how far the search has lately differed from Eval in positions that are alike.
 
-use super::history::{nudge, zeros};
+use super::history::{boxed, nudge};
 use super::params;
 use super::value::Value;
 use crate::board::{Color, Position, SquareSet};
 
-const SLOT_BITS: u32 = 14;
+const SLOT_BITS: u32 = 12;
 const LIKENESSES: usize = 3;
 const LIMIT: i32 = 1024;
 
 /// The slots of a position: one for its guards and soldiers, one for each side's strong pieces.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Likeness([u32; LIKENESSES]);
 
 impl Likeness {
@@ -33,7 +33,7 @@ pub(super) struct Corrections(Box<[i16; (LIKENESSES * 2) << SLOT_BITS]>);
 
 impl Default for Corrections {
     fn default() -> Self {
-        Self(zeros())
+        Self(boxed(0))
     }
 }
 
@@ -42,7 +42,7 @@ impl Corrections {
     #[inline(always)]
     pub fn of(&self, Likeness(slots): Likeness) -> Value {
         let sum: i32 = slots.iter().map(|&slot| i32::from(self.0[slot as usize])).sum();
-        sum * params::correction_weight() / 1600
+        (sum * params::correction_weight()) >> 8
     }
 
     /// Notes that a search to `depth` came out `error` above the corrected Eval.

@@ -1,9 +1,10 @@
 //! What the rules say about a node before any move is searched.
 
+use super::correction::Likeness;
 use super::params;
 use super::value::{DRAW, MAX_PLY, Value, mated_at, rule_win_at};
 use super::worker::Worker;
-use crate::rules::{Conduct, Reading, only_guards_remain};
+use crate::rules::{Conduct, Reading};
 
 /// So near the no-capture limit, the table's values are those of another game.
 const LIMIT_SHADOW_PLIES: u32 = 16;
@@ -18,8 +19,7 @@ impl Worker<'_> {
         {
             return Some(value);
         }
-        let is_drawn = game.no_capture_plies() >= game.no_capture_limit()
-            || only_guards_remain(game.position());
+        let is_drawn = game.no_capture_plies() >= game.no_capture_limit();
         (is_drawn || self.ply >= MAX_PLY - 1).then(|| self.last_word(is_drawn))
     }
 
@@ -35,7 +35,7 @@ impl Worker<'_> {
         match self.game.generator().count() {
             0 => mated_at(self.ply),
             _ if is_drawn => DRAW,
-            _ => self.raw_eval(),
+            _ => self.evaluate(Likeness::of(self.game.position())),
         }
     }
 

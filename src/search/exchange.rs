@@ -1,40 +1,39 @@
 //! Static exchange evaluation: who gains if both sides keep capturing on one square.
 //!
 //! Attackers vanish as well as appear, as screens and legs change, so each turn asks afresh which
-//! pieces hit the square. Only legal captures count, which covers pins and facing generals.
+//! pieces hit the square. Pins are not seen, but no general is given up or left facing the other.
 
 use super::value::Value;
+use crate::board::geometry::{path, table};
 use crate::board::{Color, Kind, Move, Piece, Position, Square, SquareSet};
 
-const CHEAPEST_FIRST: [Kind; 7] = [
-    Kind::Soldier,
-    Kind::Advisor,
-    Kind::Elephant,
-    Kind::Horse,
-    Kind::Cannon,
-    Kind::Chariot,
-    Kind::General,
-];
+/// By [`Kind`]: the order in which pieces join an exchange, cheapest first.
+const TURN: [u32; 7] = [6, 1, 2, 3, 5, 4, 0];
+
+/// By the territory that it stands in and by piece, with a last place for an empty square.
+static WORTH: [[i16; Piece::COUNT + 1]; 2] = table!(|territory| table!(|piece| {
+    const BY_KIND: [i16; 8] = [0, 160, 160, 400, 900, 400, 80, 0];
+    let is_crossed_soldier = piece / 2 == Kind::Soldier.index() && piece % 2 != territory;
+    BY_KIND[piece / 2] << is_crossed_soldier as u32
+}; Piece::COUNT + 1); 2);
 
 /// What capturing `piece` on `square` wins. A general is never captured.
 #[inline(always)]
-pub(super) fn worth(piece: Piece, square: Square) -> Value {
-    const BY_KIND: [Value; 7] = [0, 180, 180, 400, 900, 400, 80];
-    let is_crossed_soldier = piece.kind() == Kind::Soldier && square.territory() != piece.color();
-    BY_KIND[piece.kind().index()] << u32::from(is_crossed_soldier)
+fn worth(piece: Option<Piece>, square: Square) -> Value {
+    WORTH[square.territory().index()][piece.map_or(Piece::COUNT, Piece::index)].into()
 }
 
 /// What `mv` captures, if anything, is worth.
 #[inline(always)]
 pub(super) fn gain(position: &Position, mv: Move) -> Value {
-    position.piece_at(mv.to).map_or(0, |victim| worth(victim, mv.to))
+    worth(position.piece_at(mv.to), mv.to)
 }
 
 /// Whether the legal move `mv` wins at least `threshold`, either side stopping when it likes.
 #[inline(always)]
 pub(super) fn wins_at_least(position: &Position, mv: Move, threshold: Value) -> bool {
     let surplus = gain(position, mv) - threshold;
-    let at_risk = worth(position.occupant(mv.from), mv.to);
+    let at_risk = worth(position.piece_at(mv.from), mv.to);
     surplus >= 0
         && (surplus >= at_risk
             || crate::cpu::accelerated(
@@ -50,12 +49,14 @@ fn survives_recaptures(position: &Position, mv: Move, mut lead: Value) -> bool {
     let mut side = !mover;
     // The pieces that have not yet been in the exchange. The square itself is on no path to it.
     let mut waiting = position.occupied() - SquareSet::single(mv.from) - SquareSet::single(mv.to);
+    // Empty unless they share a file, as the palaces are too far apart for any other path.
+    let between_generals = path(position.general(Color::Red), position.general(Color::Black));
     loop {
-        let Some(from) = cheapest_capturer(position, side, mv.to, waiting) else {
+        let Some(from) = cheapest_capturer(position, side, mv.to, waiting, between_generals) else {
             return side != mover;
         };
         // Reaching the threshold exactly is enough for the mover, and so not for the opponent.
-        lead = worth(position.occupant(from), mv.to) - lead;
+        lead = worth(position.piece_at(from), mv.to) - lead;
         if lead < Value::from(side == mover) {
             return side == mover;
         }
@@ -70,40 +71,52 @@ fn cheapest_capturer(
     side: Color,
     square: Square,
     waiting: SquareSet,
+    between_generals: SquareSet,
 ) -> Option<Square> {
-    let capturers = position.hitters(position.aimers(side, square) & waiting, square, waiting);
-    if capturers.is_empty() {
-        return None;
+    let screens = between_generals & (waiting | SquareSet::single(square));
+    let held = if screens.len() == 1 { screens } else { SquareSet::EMPTY };
+
+    let mut cheapest = u32::MAX;
+    for from in position.aimers(side, square) & (waiting - held) {
+        let hits = (path(from, square) & waiting).len() == position.screens_needed(from);
+        let rank = TURN[position.occupant(from).kind().index()] << 8 | from.index() as u32;
+        cheapest = cheapest.min(std::hint::select_unpredictable(hits, rank, u32::MAX));
     }
-    for kind in CHEAPEST_FIRST {
-        for from in capturers & position.pieces(side, kind) {
-            let general = if kind == Kind::General { square } else { position.general(side) };
-            let occupied = waiting ^ SquareSet::single(from) | SquareSet::single(square);
-            let aimers = position.general_aimers(!side, general) & waiting;
-            if position.hitters(aimers, general, occupied).is_empty() {
-                return Some(from);
-            }
-        }
+    let from = Square::from_index(cheapest as u8 as usize)?;
+    if from == position.general(side) {
+        let aimers = position.general_aimers(!side, square) & waiting;
+        let others = waiting ^ SquareSet::single(from);
+        return position.hitters(aimers, square, others).is_empty().then_some(from);
     }
-    None
+    Some(from)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::movegen::Gen;
+    use crate::movegen::attacks;
     use crate::testing::random_play;
 
-    /// Makes the move, and then the cheapest legal recapture if that pays.
+    /// Whether a capture neither gives up the general that makes it nor leaves the generals facing.
+    fn is_allowed(position: &Position, mv: Move) -> bool {
+        let (side, mut after) = (position.side_to_move(), position.clone());
+        after.make(mv);
+        let checkers = after.checkers(side);
+        !checkers.contains(after.general(!side))
+            && (checkers.is_empty() || after.general(side) != mv.to)
+    }
+
+    /// Makes the move, and then the cheapest recapture if that pays.
     fn played_out(position: &mut Position, mv: Move) -> Value {
         let won = gain(position, mv);
         let undo = position.make(mv);
-        let price = |reply: &Move| {
-            let kind = position.occupant(reply.from).kind();
-            (CHEAPEST_FIRST.iter().position(|&other| other == kind), reply.from)
-        };
-        let replies = Gen::new(position).moves().into_iter().filter(|reply| reply.to == mv.to);
-        let lost = replies.min_by_key(price).map_or(0, |reply| played_out(position, reply).max(0));
+        let reply = position
+            .placement()
+            .filter(|&(_, piece)| piece.color() == position.side_to_move())
+            .filter(|&(from, piece)| attacks::targets(position, piece, from).contains(mv.to))
+            .filter(|&(from, _)| is_allowed(position, Move::new(from, mv.to)))
+            .min_by_key(|&(from, piece)| (TURN[piece.kind().index()], from));
+        let lost = reply.map_or(0, |(from, _)| played_out(position, Move::new(from, mv.to)).max(0));
         position.unmake(undo);
         won - lost
     }

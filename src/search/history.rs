@@ -5,29 +5,19 @@ use crate::board::{Move, Piece, Position, Square};
 
 const LIMIT: i32 = 16_384;
 
+/// A score for each target square.
+type Row = [i16; Square::COUNT];
+
 /// A piece and the square that it moved to.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Arrival(u16);
+pub(super) struct Arrival {
+    pub piece: Piece,
+    pub to: Square,
+}
 
 impl Arrival {
-    const COUNT: usize = Piece::COUNT * Square::COUNT;
-    /// For a pass, and before the root: a Black general never stands on `a0`.
-    pub const NONE: Self = Self(Square::COUNT as u16);
-
-    #[inline(always)]
-    pub fn new(piece: Piece, to: Square) -> Self {
-        Self((piece.index() * Square::COUNT + to.index()) as u16)
-    }
-
-    #[inline(always)]
-    pub fn of(position: &Position, mv: Move) -> Self {
-        Self::new(position.occupant(mv.from), mv.to)
-    }
-
-    #[inline(always)]
-    fn index(self) -> usize {
-        self.0.into()
-    }
+    /// For a pass, and before the root: no general ever stands in a corner.
+    pub const NONE: Self = Self { piece: Piece::RedGeneral, to: Square::at(0) };
 }
 
 /// The last two moves, latest first.
@@ -46,73 +36,103 @@ pub(super) fn bonus(depth: i32) -> i32 {
     (params::history_bonus_slope() * (2 * depth - 1) / 2).min(params::history_bonus_max())
 }
 
-/// Pages of zeros cost nothing until they are written.
-pub(super) fn zeros<const LEN: usize>() -> Box<[i16; LEN]> {
-    vec![0; LEN].try_into().expect("the vector has that length")
+/// An array that is built on the heap, as some are too large for a stack.
+pub(super) fn boxed<T: Copy, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
+    vec![entry; LEN].try_into().ok().expect("the vector has that length")
 }
 
 pub(super) struct History {
-    /// By side, origin and target.
-    quiet: Box<[i16; 2 * Square::COUNT * Square::COUNT]>,
-    /// By an earlier arrival and this one.
-    continuation: Box<[i16; Arrival::COUNT * Arrival::COUNT]>,
-    /// By arrival and victim.
-    capture: Box<[i16; Arrival::COUNT * Piece::COUNT]>,
+    /// By origin and side.
+    quiet: Box<[[Row; 2]; Square::COUNT]>,
+    /// By an earlier arrival, then by piece.
+    continuation: Box<[[Row; Piece::COUNT]; Piece::COUNT * Square::COUNT]>,
+    /// By victim and piece.
+    capture: Box<[[Row; Piece::COUNT]; Piece::COUNT]>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { quiet: zeros(), continuation: zeros(), capture: zeros() }
+        const BY_PIECE: [Row; Piece::COUNT] = [[0; Square::COUNT]; Piece::COUNT];
+        Self {
+            quiet: boxed([[0; Square::COUNT]; 2]),
+            continuation: boxed(BY_PIECE),
+            capture: boxed(BY_PIECE),
+        }
     }
 }
 
 #[inline(always)]
-fn quiet_index(position: &Position, mv: Move) -> usize {
-    (position.side_to_move().index() * Square::COUNT + mv.from.index()) * Square::COUNT
-        + mv.to.index()
+fn index_of(Arrival { piece, to }: Arrival) -> usize {
+    piece.index() * Square::COUNT + to.index()
 }
 
-#[inline(always)]
-fn continuation_index(earlier: Arrival, later: Arrival) -> usize {
-    earlier.index() * Arrival::COUNT + later.index()
-}
+/// The scores of the quiet moves of one piece.
+pub(super) struct QuietScores<'a>([&'a Row; 3]);
 
-#[inline(always)]
-fn capture_index(position: &Position, mv: Move) -> usize {
-    position.occupant(mv.to).index() * Arrival::COUNT + Arrival::of(position, mv).index()
+impl QuietScores<'_> {
+    #[inline(always)]
+    pub fn to(&self, to: Square) -> i32 {
+        let score = |row: usize| i32::from(self.0[row][to.index()]);
+        score(0) + (((score(1) + score(2)) * params::continuation_weight()) >> 4)
+    }
 }
 
 impl History {
     #[inline(always)]
-    pub fn of_quiet(&self, position: &Position, context: Context, mv: Move) -> i32 {
-        let arrival = Arrival::of(position, mv);
-        let after =
-            |earlier: Arrival| i32::from(self.continuation[continuation_index(earlier, arrival)]);
-        i32::from(self.quiet[quiet_index(position, mv)])
-            + (after(context[0]) + after(context[1])) * params::continuation_weight() / 100
+    pub fn of_quiets(&self, context: Context, piece: Piece, from: Square) -> QuietScores<'_> {
+        let after = |earlier: Arrival| &self.continuation[index_of(earlier)][piece.index()];
+        QuietScores([
+            &self.quiet[from.index()][piece.color().index()],
+            after(context[0]),
+            after(context[1]),
+        ])
     }
 
     #[inline(always)]
-    pub fn of_capture(&self, position: &Position, mv: Move) -> i32 {
-        i32::from(self.capture[capture_index(position, mv)]) * params::capture_history_weight()
-            / 100
+    pub fn of_capture(&self, piece: Piece, victim: Piece, to: Square) -> i32 {
+        let score = self.capture[victim.index()][piece.index()][to.index()];
+        (i32::from(score) * params::capture_history_weight()) >> 4
     }
 
     #[inline(always)]
-    pub fn reward_quiet(&mut self, position: &Position, context: Context, mv: Move, bonus: i32) {
-        nudge(&mut self.quiet[quiet_index(position, mv)], bonus, LIMIT);
-        self.reward_continuation(context, Arrival::of(position, mv), bonus);
-    }
-
-    #[inline(always)]
-    pub fn reward_continuation(&mut self, context: Context, arrival: Arrival, bonus: i32) {
-        for earlier in context {
-            nudge(&mut self.continuation[continuation_index(earlier, arrival)], bonus, LIMIT);
+    pub fn of_move(&self, position: &Position, context: Context, mv: Move) -> i32 {
+        let piece = position.occupant(mv.from);
+        match position.piece_at(mv.to) {
+            Some(victim) => self.of_capture(piece, victim, mv.to),
+            None => self.of_quiets(context, piece, mv.from).to(mv.to),
         }
     }
 
     #[inline(always)]
-    pub fn reward_capture(&mut self, position: &Position, mv: Move, bonus: i32) {
-        nudge(&mut self.capture[capture_index(position, mv)], bonus, LIMIT);
+    pub fn reward_move(
+        &mut self,
+        position: &Position,
+        context: Context,
+        Move { from, to }: Move,
+        bonus: i32,
+    ) {
+        let piece = position.occupant(from);
+        if let Some(victim) = position.piece_at(to) {
+            nudge(&mut self.capture[victim.index()][piece.index()][to.index()], bonus, LIMIT);
+        } else {
+            nudge(&mut self.quiet[from.index()][piece.color().index()][to.index()], bonus, LIMIT);
+            self.reward_continuation(context, Arrival { piece, to }, bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn reward_continuation(
+        &mut self,
+        context: Context,
+        Arrival { piece, to }: Arrival,
+        bonus: i32,
+    ) {
+        for earlier in context {
+            nudge(
+                &mut self.continuation[index_of(earlier)][piece.index()][to.index()],
+                bonus,
+                LIMIT,
+            );
+        }
     }
 }

@@ -8,6 +8,7 @@ mod node;
 mod ordering;
 mod params;
 mod quiescence;
+mod ranking;
 mod report;
 mod request;
 mod root;

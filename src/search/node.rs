@@ -47,7 +47,6 @@ pub(super) struct Node {
     pub table_move_captures: bool,
     /// It is, or has been, on a principal variation.
     pub was_pv: bool,
-    pub raw_eval: Option<Value>,
     /// Corrected; none in check.
     pub eval: Option<Value>,
     pub likeness: Likeness,
@@ -97,6 +96,9 @@ impl Worker<'_> {
             return task.alpha;
         }
 
+        // Eval comes first, because it fills the wait for the table's memory.
+        let likeness = Likeness::of(self.game.position());
+        let eval = if self.game.in_check() { None } else { Some(self.evaluate(likeness)) };
         let entry = self.table.probe(self.game.position().key(), self.ply);
         let entry = entry.filter(|_| task.excluded.is_none());
         if !PV
@@ -108,7 +110,7 @@ impl Worker<'_> {
             return entry.value;
         }
 
-        let node = self.survey(entry, PV);
+        let node = self.survey(entry, eval, likeness, PV);
         if self.is_selective && task.excluded.is_none() {
             if !PV && let Some(value) = self.prune_node(task, &node) {
                 return value;
@@ -119,18 +121,15 @@ impl Worker<'_> {
         self.search_moves::<PV>(task, &node)
     }
 
-    /// Evaluates the node and readies the frames around it.
+    /// Gathers what is known, and readies the frames around the node.
     #[inline(always)]
-    pub fn survey(&mut self, entry: Option<Entry>, is_pv: bool) -> Node {
-        let likeness = Likeness::of(self.game.position());
-        let (mut raw_eval, mut eval) = (None, None);
-        if !self.game.in_check() {
-            let raw = match entry {
-                Some(Entry { eval: Some(raw), .. }) => raw,
-                _ => self.raw_eval(),
-            };
-            (raw_eval, eval) = (Some(raw), Some(self.corrected(raw, likeness)));
-        }
+    pub fn survey(
+        &mut self,
+        entry: Option<Entry>,
+        eval: Option<Value>,
+        likeness: Likeness,
+        is_pv: bool,
+    ) -> Node {
         let earlier_eval = self.frame(-2).eval.or(self.frame(-4).eval);
         self.frame(0).eval = eval;
         self.frame(1).killer = None;
@@ -145,7 +144,6 @@ impl Worker<'_> {
             table_move_captures: table_move
                 .is_some_and(|mv| self.game.position().piece_at(mv.to).is_some()),
             was_pv: is_pv || entry.is_some_and(|entry| entry.was_pv),
-            raw_eval,
             eval,
             likeness,
             is_improving: eval > earlier_eval,
@@ -163,6 +161,7 @@ impl Worker<'_> {
             if Some(mv) == task.excluded {
                 continue;
             }
+            self.prefetch(mv);
             number += 1;
             let candidate = self.candidate(mv, number);
             // Until some move avoids a loss, every move must be seen.
@@ -211,14 +210,9 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn candidate(&mut self, mv: Move, number: i32) -> Candidate {
         let context = self.context(0);
-        let (position, histories) = (self.game.position(), &self.experience.history);
-        let is_capture = position.piece_at(mv.to).is_some();
-        let history = if is_capture {
-            histories.of_capture(position, mv)
-        } else {
-            histories.of_quiet(position, context, mv)
-        };
-        Candidate { mv, number, is_capture, history }
+        let position = self.game.position();
+        let history = self.experience.history.of_move(position, context, mv);
+        Candidate { mv, number, is_capture: position.piece_at(mv.to).is_some(), history }
     }
 
     /// Searches one move as cheaply as its value allows: reduced, then in full, then for its line.
@@ -270,11 +264,10 @@ impl Worker<'_> {
         }
         let context = self.context(0);
         let (position, history) = (self.game.position(), &mut self.experience.history);
-        for (mv, bonus) in failures.iter().map(|&mv| (mv, -bonus)).chain([(best_move, bonus)]) {
-            if position.piece_at(mv.to).is_some() {
-                history.reward_capture(position, mv, bonus);
-            } else if is_quiet {
-                history.reward_quiet(position, context, mv, bonus);
+        history.reward_move(position, context, best_move, bonus);
+        for &mv in failures {
+            if is_quiet || position.piece_at(mv.to).is_some() {
+                history.reward_move(position, context, mv, -bonus);
             }
         }
     }
@@ -288,14 +281,7 @@ impl Worker<'_> {
             Some(_) => Bound::Exact,
         };
         let Task { depth, .. } = task;
-        let entry = Entry {
-            mv,
-            value,
-            bound: Some(bound),
-            eval: node.raw_eval,
-            depth,
-            was_pv: node.was_pv,
-        };
+        let entry = Entry { mv, value, bound: Some(bound), depth, was_pv: node.was_pv };
         let position = self.game.position();
         self.table.store(position.key(), self.ply, entry);
         if let Some(eval) = node.eval

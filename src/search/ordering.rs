@@ -1,52 +1,20 @@
 //! Hands out a node's moves, likeliest first, generating no more of them than are asked for.
 
-use arrayvec::ArrayVec;
-
+use super::exchange;
 use super::history::{Context, History};
-use super::{exchange, params};
+use super::ranking::Ranking;
 use crate::board::Move;
-use crate::movegen::{Gen, MAX_MOVES, MoveList};
+use crate::movegen::MoveList;
 use crate::rules::Game;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
     TableMove,
     ListCaptures,
     GoodCaptures,
-    Killer,
     ListQuiets,
     Quiets,
     BadCaptures,
-}
-
-/// Moves that leave in order of their scores. Most nodes take only a few, so nothing is sorted.
-struct Ranking {
-    moves: MoveList,
-    /// A score above the move's index, so that one vector maximum finds both.
-    ranks: ArrayVec<i32, MAX_MOVES>,
-}
-
-impl Ranking {
-    const TAKEN: i32 = i32::MIN;
-
-    #[inline(always)]
-    fn add_score(&mut self, score: i32) {
-        self.ranks.push(score * MAX_MOVES as i32 + self.ranks.len() as i32);
-    }
-
-    #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
-        let mut best = Self::TAKEN;
-        for &rank in &self.ranks {
-            best = best.max(rank);
-        }
-        if best == Self::TAKEN {
-            return None;
-        }
-        let index = best as usize % MAX_MOVES;
-        self.ranks[index] = Self::TAKEN;
-        Some(self.moves[index])
-    }
 }
 
 pub(super) struct Picker {
@@ -70,7 +38,7 @@ impl Picker {
             killer,
             context,
             skips_quiets: false,
-            ranking: Ranking { moves: MoveList::new(), ranks: ArrayVec::new() },
+            ranking: Ranking::default(),
             bad_captures: MoveList::new(),
             bad_captures_given: 0,
         }
@@ -82,86 +50,59 @@ impl Picker {
         self.skips_quiets = true;
     }
 
-    /// Whether only captures that lose material are left, the latest move among them.
-    #[inline(always)]
-    pub fn is_at_bad_captures(&self) -> bool {
-        self.stage == Stage::BadCaptures
-    }
-
     #[inline(always)]
     pub fn next(&mut self, game: &Game, history: &History) -> Option<Move> {
-        let position = game.position();
-        loop {
-            match self.stage {
-                Stage::TableMove => {
-                    self.stage = Stage::ListCaptures;
-                    if self.table_move.is_some() {
-                        return self.table_move;
-                    }
-                }
-                Stage::ListCaptures => {
-                    self.list_captures(game, history);
-                    self.stage = Stage::GoodCaptures;
-                }
-                Stage::GoodCaptures => match self.ranking.take_best() {
-                    None => self.stage = Stage::Killer,
-                    mv if mv == self.table_move => {}
-                    Some(mv) if exchange::wins_at_least(position, mv, 0) => return Some(mv),
-                    Some(mv) => self.bad_captures.push(mv),
-                },
-                Stage::Killer | Stage::ListQuiets | Stage::Quiets if self.skips_quiets => {
-                    self.stage = Stage::BadCaptures;
-                }
-                Stage::Killer => {
-                    self.stage = Stage::ListQuiets;
-                    if let Some(mv) = self.killer
-                        && self.killer != self.table_move
-                        && position.piece_at(mv.to).is_none()
-                        && game.generator().is_legal(mv)
-                    {
-                        return Some(mv);
-                    }
-                }
-                Stage::ListQuiets => {
-                    self.list_quiets(game, history);
-                    self.stage = Stage::Quiets;
-                }
-                Stage::Quiets => match self.ranking.take_best() {
-                    None => self.stage = Stage::BadCaptures,
-                    mv if mv == self.table_move || mv == self.killer => {}
-                    mv => return mv,
-                },
-                Stage::BadCaptures => {
-                    self.bad_captures_given += 1;
-                    return self.bad_captures.get(self.bad_captures_given - 1).copied();
+        if self.stage == Stage::TableMove {
+            self.stage = Stage::ListCaptures;
+            if self.table_move.is_some() {
+                return self.table_move;
+            }
+        }
+        if self.stage <= Stage::GoodCaptures {
+            if let Some(mv) = self.next_good_capture(game, history) {
+                return Some(mv);
+            }
+            self.stage = Stage::ListQuiets;
+            if let Some(mv) = self.killer
+                && self.killer != self.table_move
+                && !self.skips_quiets
+                && game.position().piece_at(mv.to).is_none()
+                && game.generator().is_legal(mv)
+            {
+                return Some(mv);
+            }
+        }
+        if self.stage <= Stage::Quiets && !self.skips_quiets {
+            if self.stage == Stage::ListQuiets {
+                self.ranking.list_quiets(game, history, self.context);
+                self.stage = Stage::Quiets;
+            }
+            while let best @ Some(_) = self.ranking.take_best() {
+                if best != self.table_move && best != self.killer {
+                    return best;
                 }
             }
         }
+        self.stage = Stage::BadCaptures;
+        self.bad_captures_given += 1;
+        self.bad_captures.get(self.bad_captures_given - 1).copied()
     }
 
+    /// The next capture that loses no material. Those that do are put by for the end.
     #[inline(always)]
-    fn list_captures(&mut self, game: &Game, history: &History) {
-        let position = game.position();
-        game.generator().list(position.army(!position.side_to_move()), &mut self.ranking.moves);
-        for index in 0..self.ranking.moves.len() {
-            let mv = self.ranking.moves[index];
-            self.ranking
-                .add_score(32 * exchange::gain(position, mv) + history.of_capture(position, mv));
+    pub fn next_good_capture(&mut self, game: &Game, history: &History) -> Option<Move> {
+        if self.stage > Stage::GoodCaptures {
+            return None;
+        } else if self.stage < Stage::GoodCaptures {
+            self.ranking.list_captures(game, history);
+            self.stage = Stage::GoodCaptures;
         }
-    }
-
-    #[inline(always)]
-    fn list_quiets(&mut self, game: &Game, history: &History) {
-        let position = game.position();
-        self.ranking.moves.clear();
-        self.ranking.ranks.clear();
-        game.generator().list(!position.occupied(), &mut self.ranking.moves);
-        for index in 0..self.ranking.moves.len() {
-            let mv = self.ranking.moves[index];
-            let is_safe_check =
-                Gen::checks_directly(position, mv) && exchange::wins_at_least(position, mv, 0);
-            let bonus = if is_safe_check { params::safe_check_bonus() } else { 0 };
-            self.ranking.add_score(history.of_quiet(position, self.context, mv) + bonus);
+        loop {
+            match self.ranking.take_best()? {
+                mv if Some(mv) == self.table_move => {}
+                mv if exchange::wins_at_least(game.position(), mv, 0) => return Some(mv),
+                mv => self.bad_captures.push(mv),
+            }
         }
     }
 }

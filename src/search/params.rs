@@ -90,9 +90,10 @@ tunable! {
 
     history_bonus_slope = 170;
     history_bonus_max = 1800;
-    continuation_weight = 100;
-    capture_history_weight = 100;
-    correction_weight = 100;
+    /// In 16ths, as are the next two.
+    continuation_weight = 16;
+    capture_history_weight = 16;
+    correction_weight = 16;
     safe_check_bonus = 12_000;
 
     /// The moves over which a clock is spread.

@@ -26,6 +26,14 @@ impl Worker<'_> {
         if let Some(value) = self.ending() {
             return value;
         }
+        // Out of check the side to move may stand pat, which settles most nodes without the table.
+        let mut standing = mated_at(self.ply);
+        if !self.game.in_check() {
+            standing = self.evaluate(Likeness::of(self.game.position()));
+            if standing >= beta {
+                return standing;
+            }
+        }
         let key = self.game.position().key();
         let entry = self.table.probe(key, self.ply);
         if !PV
@@ -36,37 +44,13 @@ impl Worker<'_> {
             return entry.value;
         }
 
-        // Out of check, the side to move may stand pat.
-        let (mut raw_eval, mut standing) = (None, mated_at(self.ply));
-        if !self.game.in_check() {
-            let raw = match entry {
-                Some(Entry { eval: Some(raw), .. }) => raw,
-                _ => self.raw_eval(),
-            };
-            (raw_eval, standing) =
-                (Some(raw), self.corrected(raw, Likeness::of(self.game.position())));
-            if let Some(entry) = entry
-                && entry.settles(standing)
-                && !value::is_decisive(entry.value)
-            {
-                standing = entry.value;
-            }
-        }
-        let (value, mv) = if standing >= beta {
-            (standing, None)
-        } else {
-            self.quiesce_moves::<PV>(alpha.max(standing), beta, standing)
-        };
+        let (value, mv) = self.quiesce_moves::<PV>(alpha.max(standing), beta, standing);
         if self.is_stopped {
             return DRAW;
         }
         let bound = Some(if value >= beta { Bound::Lower } else { Bound::Upper });
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
-        self.table.store(
-            key,
-            self.ply,
-            Entry { mv, value, bound, eval: raw_eval, depth: 0, was_pv },
-        );
+        self.table.store(key, self.ply, Entry { mv, value, bound, depth: 0, was_pv });
         value
     }
 
@@ -82,14 +66,13 @@ impl Worker<'_> {
         let mut picker = Picker::new(None, None, self.context(0));
         loop {
             // In check, every answer counts until one of them holds.
-            let is_safe = !value::is_loss(best_value);
-            if is_safe {
-                picker.skip_quiets();
-            }
-            let Some(mv) = picker.next(&self.game, &self.experience.history) else { break };
-            if is_safe && picker.is_at_bad_captures() {
-                break;
-            }
+            let next = if value::is_loss(best_value) {
+                picker.next(&self.game, &self.experience.history)
+            } else {
+                picker.next_good_capture(&self.game, &self.experience.history)
+            };
+            let Some(mv) = next else { break };
+            self.prefetch(mv);
             let hope = standing
                 + exchange::gain(self.game.position(), mv)
                 + params::quiescence_futility_margin();

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::correction::Likeness;
 use super::history::Arrival;
 use super::node::Task;
 use super::ordering::Picker;
@@ -80,8 +81,7 @@ impl<'a> Root<'a> {
         let (best, worker) = (&self.moves[0], &self.worker);
         if worker.shared.request.banned.is_empty() {
             let (mv, bound) = (Some(best.pv[0]), Some(best.bound));
-            let entry =
-                Entry { mv, value: best.value, bound, eval: None, depth: best.depth, was_pv: true };
+            let entry = Entry { mv, value: best.value, bound, depth: best.depth, was_pv: true };
             worker.table.store(worker.game.position().key(), 0, entry);
         }
     }
@@ -148,7 +148,9 @@ impl<'a> Root<'a> {
     /// The root's own move loop. Each move that raises alpha goes to the front, at `line`.
     fn search_moves(&mut self, line: usize, mut task: Task) -> Value {
         let worker = &mut self.worker;
-        let node = worker.survey(None, true);
+        let likeness = Likeness::of(worker.game.position());
+        let eval = (!worker.game.in_check()).then(|| worker.evaluate(likeness));
+        let node = worker.survey(None, eval, likeness, true);
         let mut best_value = -INFINITE;
         for index in line..self.moves.len() {
             let root_move = &mut self.moves[index];

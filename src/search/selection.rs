@@ -85,7 +85,7 @@ impl Worker<'_> {
         let reduced = depth - params::null_base_reduction() - depth / 3 - lead;
         self.pass();
         let value = -self.search::<false>(Task::test(1 - beta, reduced, false));
-        self.unpass();
+        self.unmake();
         // A win that starts with a pass proves nothing.
         (value >= beta).then_some(if value::is_win(value) { beta } else { value })
     }
@@ -100,10 +100,8 @@ impl Worker<'_> {
             return None;
         }
         let mut picker = Picker::new(None, None, self.context(0));
-        picker.skip_quiets();
-        while let Some(mv) = picker.next(&self.game, &self.experience.history)
-            && !picker.is_at_bad_captures()
-        {
+        while let Some(mv) = picker.next_good_capture(&self.game, &self.experience.history) {
+            self.prefetch(mv);
             if !exchange::wins_at_least(self.game.position(), mv, raised - node.eval?) {
                 continue;
             }
@@ -114,8 +112,8 @@ impl Worker<'_> {
             }
             self.unmake();
             if value >= raised && !self.is_stopped {
-                let (bound, eval, was_pv) = (Some(Bound::Lower), node.raw_eval, node.was_pv);
-                let entry = Entry { mv: Some(mv), value, bound, eval, depth: depth + 1, was_pv };
+                let (bound, was_pv) = (Some(Bound::Lower), node.was_pv);
+                let entry = Entry { mv: Some(mv), value, bound, depth: depth + 1, was_pv };
                 self.table.store(self.game.position().key(), self.ply, entry);
                 return Some(if value::is_win(value) {
                     value

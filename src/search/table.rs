@@ -1,21 +1,17 @@
 //! The transposition table, which all threads share without a lock.
 //!
-//! A bucket is half a cache line: three entries of one word each, and a word of their three checks.
-//! A check mixes the key with the entry, so an entry torn by two writers reads as absent.
+//! An entry is one word, so no thread can see half of another's. Four of them make a bucket.
 
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::hint::select_unpredictable;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 use super::Bound;
 use super::value::{self, Value};
 use crate::board::{Move, Square};
 use crate::memory::{self, OutOfMemory, SharedTable};
 
-const WAYS: usize = 3;
-const CHECK_BITS: usize = 21;
-const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
-const AGES: u8 = 32;
-/// Stands for no static evaluation, as in check.
-const NO_EVAL: i16 = i16::MIN;
+const WAYS: usize = 4;
+const AGES: u8 = 16;
 
 /// What one search of a position found. Mates count from the root.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +21,6 @@ pub(super) struct Entry {
     pub value: Value,
     /// None when `value` says nothing.
     pub bound: Option<Bound>,
-    pub eval: Option<Value>,
     /// 0 for quiescence.
     pub depth: i32,
     /// The position has been on a principal variation.
@@ -46,23 +41,27 @@ impl Entry {
     }
 }
 
-/// From the low bits up: move 16, value 16, eval 16, depth + 1 8, bound 2, `was_pv` 1, age 5.
+/// From the low bits up: key 20, target 7, origin 7, value 16, depth + 1 7, bound 2, `was_pv` 1,
+/// age 4. The high bits of the key chose the bucket.
 #[derive(Clone, Copy)]
 struct Packed(u64);
 
 impl Packed {
+    const KEY_MASK: u64 = (1 << 20) - 1;
+    const MOVE_MASK: u64 = 0x3FFF << 20;
+    const MAX_DEPTH: i32 = 126;
+
     #[inline(always)]
-    fn new(entry: &Entry, age: u8) -> Self {
-        let mv = entry.mv.map_or(0, |mv| mv.from.index() << 8 | mv.to.index());
-        let eval = entry.eval.map_or(NO_EVAL, |eval| eval as i16);
-        let flags =
-            entry.bound.map_or(3, |bound| bound as u8) | u8::from(entry.was_pv) << 2 | age << 3;
+    fn new(key: u64, entry: &Entry, age: u8) -> Self {
+        let mv = entry.mv.map_or(0, |mv| mv.from.index() << 7 | mv.to.index());
         Self(
-            mv as u64
-                | (entry.value as u16 as u64) << 16
-                | (eval as u16 as u64) << 32
-                | ((entry.depth + 1) as u8 as u64) << 48
-                | (flags as u64) << 56,
+            key & Self::KEY_MASK
+                | (mv as u64) << 20
+                | (entry.value as u16 as u64) << 34
+                | (entry.depth.min(Self::MAX_DEPTH) as u64 + 1) << 50
+                | entry.bound.map_or(3, |bound| bound as u64) << 57
+                | u64::from(entry.was_pv) << 59
+                | u64::from(age) << 60,
         )
     }
 
@@ -70,64 +69,36 @@ impl Packed {
     fn unpack(self) -> Entry {
         const BOUNDS: [Option<Bound>; 4] =
             [Some(Bound::Exact), Some(Bound::Lower), Some(Bound::Upper), None];
-        let eval = (self.0 >> 32) as i16;
+        let square = |shift: u32| Square::from_index((self.0 >> shift) as usize & 127);
+        let mv = square(27).zip(square(20)).map(|(from, to)| Move::new(from, to));
         Entry {
-            mv: self.mv(),
-            value: (self.0 >> 16) as i16 as Value,
-            bound: BOUNDS[(self.0 >> 56) as usize & 3],
-            eval: (eval != NO_EVAL).then_some(eval.into()),
+            mv: mv.filter(|mv| mv.from != mv.to),
+            value: (self.0 >> 34) as i16 as Value,
+            bound: BOUNDS[(self.0 >> 57) as usize & 3],
             depth: self.depth(),
-            was_pv: self.0 >> 58 & 1 != 0,
+            was_pv: self.0 >> 59 & 1 != 0,
         }
     }
 
     #[inline(always)]
-    fn mv(self) -> Option<Move> {
-        let [to, from, ..] = self.0.to_le_bytes().map(usize::from);
-        (from != to).then_some(Move::new(Square::from_index(from)?, Square::from_index(to)?))
+    fn is_for(self, key: u64) -> bool {
+        (self.0 ^ key) & Self::KEY_MASK == 0
     }
 
     /// -1 in an empty place.
     #[inline(always)]
     fn depth(self) -> i32 {
-        (self.0 >> 48) as u8 as i32 - 1
+        (self.0 >> 50 & 127) as i32 - 1
     }
 
     #[inline(always)]
     fn searches_ago(self, age: u8) -> i32 {
-        (age.wrapping_sub((self.0 >> 59) as u8) % AGES).into()
-    }
-
-    #[inline(always)]
-    fn check(self, key: u64) -> u64 {
-        (key ^ self.0 ^ self.0 >> CHECK_BITS ^ self.0 >> (2 * CHECK_BITS)) & CHECK_MASK
-    }
-}
-
-/// A copy of one bucket.
-struct Bucket {
-    entries: [Packed; WAYS],
-    checks: u64,
-}
-
-impl Bucket {
-    #[inline(always)]
-    fn read([a, b, c, checks]: &[AtomicU64; WAYS + 1]) -> Self {
-        let entries = [Packed(a.load(Relaxed)), Packed(b.load(Relaxed)), Packed(c.load(Relaxed))];
-        Self { entries, checks: checks.load(Relaxed) }
-    }
-
-    #[inline(always)]
-    fn way_of(&self, key: u64) -> Option<usize> {
-        (0..WAYS).find(|&way| {
-            let packed = self.entries[way];
-            packed.check(key) == self.checks >> (way * CHECK_BITS) & CHECK_MASK && packed.0 != 0
-        })
+        (age.wrapping_sub((self.0 >> 60) as u8) % AGES).into()
     }
 }
 
 pub(super) struct Table {
-    buckets: SharedTable<{ WAYS + 1 }>,
+    buckets: SharedTable<WAYS>,
     age: AtomicU8,
 }
 
@@ -154,8 +125,16 @@ impl Table {
     /// The entry of a position that is `ply` plies from the root.
     #[inline(always)]
     pub fn probe(&self, key: u64, ply: usize) -> Option<Entry> {
-        let bucket = Bucket::read(self.buckets.slot(key));
-        let entry = bucket.entries[bucket.way_of(key)?].unpack();
+        // Which way holds the key is hard to predict, so all are read.
+        let mut found = Packed(0);
+        for word in self.buckets.slot(key) {
+            let packed = Packed(word.load(Relaxed));
+            found = select_unpredictable(packed.is_for(key), packed, found);
+        }
+        if found.0 == 0 {
+            return None;
+        }
+        let entry = found.unpack();
         let value = value::seen_after(entry.value, -(ply as i32));
         Some(Entry { value, ..entry })
     }
@@ -163,43 +142,44 @@ impl Table {
     #[inline(always)]
     pub fn store(&self, key: u64, ply: usize, mut entry: Entry) {
         let age = self.age.load(Relaxed);
-        let words = self.buckets.slot(key);
-        let bucket = Bucket::read(words);
         if value::is_decisive(entry.value) && !value::is_mate(entry.value) {
             // A ruling on a repetition depends on the path, so it is no fact about the position.
             entry.bound = None;
         }
         entry.value = value::seen_after(entry.value, ply as i32);
 
-        let way = if let Some(way) = bucket.way_of(key) {
-            let old = bucket.entries[way];
+        // The position's own place, or else that of the shallowest and oldest entry.
+        let bucket = self.buckets.slot(key);
+        let mut least = i32::MAX;
+        for (way, word) in bucket.iter().enumerate() {
+            let old = Packed(word.load(Relaxed));
+            let worth = select_unpredictable(
+                old.is_for(key),
+                -256,
+                old.depth() - 4 * old.searches_ago(age),
+            );
+            least = least.min(worth * WAYS as i32 + way as i32);
+        }
+        let word = &bucket[least as usize % WAYS];
+        let (old, mut new) = (Packed(word.load(Relaxed)), Packed::new(key, &entry, age));
+        if old.is_for(key) {
             let is_much_shallower = entry.depth + 4 + 2 * i32::from(entry.was_pv) <= old.depth();
             if is_much_shallower && entry.bound != Some(Bound::Exact) && old.searches_ago(age) == 0
             {
                 return;
             }
-            entry.mv = entry.mv.or(old.mv());
-            way
-        } else {
-            let worth = |way: usize| {
-                bucket.entries[way].depth() - 4 * bucket.entries[way].searches_ago(age)
-            };
-            (1..WAYS).fold(0, |least, way| if worth(way) < worth(least) { way } else { least })
-        };
-        let (packed, shift) = (Packed::new(&entry, age), way * CHECK_BITS);
-        words[way].store(packed.0, Relaxed);
-        words[WAYS]
-            .store(bucket.checks & !(CHECK_MASK << shift) | packed.check(key) << shift, Relaxed);
+            new.0 |= if entry.mv.is_none() { old.0 & Packed::MOVE_MASK } else { 0 };
+        }
+        word.store(new.0, Relaxed);
     }
 
     /// The thousandths of a sample that the current search has written.
     pub fn fullness(&self) -> u32 {
-        const SAMPLE: usize = 333;
         let age = self.age.load(Relaxed);
-        let entries =
-            self.buckets.slots()[..SAMPLE].iter().flat_map(|words| Bucket::read(words).entries);
-        let used = entries.filter(|packed| packed.0 != 0 && packed.searches_ago(age) == 0).count();
-        (used * 1000 / (SAMPLE * WAYS)) as u32
+        let sample = self.buckets.slots().as_flattened()[..1000]
+            .iter()
+            .map(|word| Packed(word.load(Relaxed)));
+        sample.filter(|packed| packed.0 != 0 && packed.searches_ago(age) == 0).count() as u32
     }
 }
 
@@ -211,7 +191,7 @@ mod tests {
 
     fn entry(value: Value, depth: i32) -> Entry {
         let mv = "h2e2".parse().ok();
-        Entry { mv, value, bound: Some(Bound::Lower), eval: Some(-7), depth, was_pv: false }
+        Entry { mv, value, bound: Some(Bound::Lower), depth, was_pv: false }
     }
 
     #[test]
@@ -226,8 +206,7 @@ mod tests {
                 bound: [Bound::Exact, Bound::Lower, Bound::Upper]
                     .get(rng.random_range(0..4))
                     .copied(),
-                eval: rng.random_bool(0.8).then_some(rng.random_range(-9000..9000)),
-                depth: rng.random_range(0..130),
+                depth: rng.random_range(0..=Packed::MAX_DEPTH),
                 was_pv: rng.random(),
             };
             let key = rng.random();
@@ -261,13 +240,5 @@ mod tests {
             [1, 2, 3, 4].map(|key| table.probe(key, 0).is_some()),
             [true, false, true, true]
         );
-    }
-
-    #[test]
-    fn a_torn_entry_reads_as_absent() {
-        let table = Table::new(1).unwrap();
-        table.store(42, 0, entry(10, 5));
-        table.buckets.slot(42)[0].store(Packed::new(&entry(900, 8), 0).0, Relaxed);
-        assert_eq!(table.probe(42, 0), None);
     }
 }

@@ -45,6 +45,7 @@ pub(super) struct Frame {
     pub arrival: Arrival,
     pub is_quiet_move: bool,
     pub is_pass: bool,
+    evaluator: Eval,
     /// Corrected Eval; none in check.
     pub eval: Option<Value>,
     pub killer: Option<Move>,
@@ -59,7 +60,6 @@ pub(super) struct Worker<'a> {
     pub table: &'a Table,
     pub experience: &'a mut Experience,
     pub game: Game,
-    eval: Eval,
     /// Only the main thread has one.
     pub timer: Option<Timer<'a>>,
     /// Plies from the root.
@@ -89,6 +89,7 @@ impl<'a> Worker<'a> {
             arrival: Arrival::NONE,
             is_quiet_move: false,
             is_pass: false,
+            evaluator: Eval::new(game.position()),
             eval: None,
             killer: None,
             cutoffs: 0,
@@ -97,7 +98,6 @@ impl<'a> Worker<'a> {
             shared,
             table: shared.table,
             experience,
-            eval: Eval::new(game.position()),
             game,
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
             ply: 0,
@@ -125,59 +125,54 @@ impl<'a> Worker<'a> {
         [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival]
     }
 
+    /// Starts to fetch the table's entry for the position after `mv`. The sooner, the better.
+    #[inline(always)]
+    pub fn prefetch(&self, mv: Move) {
+        self.table.prefetch(self.game.position().key_after(mv));
+    }
+
     #[inline(always)]
     pub fn make(&mut self, mv: Move) {
-        self.table.prefetch(self.game.position().key_after(mv));
         let undo = self.game.make(mv);
-        self.eval.make(&undo);
-        self.descend(Arrival::new(undo.piece, mv.to), undo.captured.is_none(), false);
+        self.frame(1).evaluator = self.frame(0).evaluator.after(self.game.position(), &undo);
+        self.descend(Arrival { piece: undo.piece, to: mv.to }, undo.captured.is_none(), false);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
         }
     }
 
+    /// Takes back a move or a pass.
     #[inline(always)]
     pub fn unmake(&mut self) {
         self.game.unmake();
-        self.eval.unmake();
         self.ply -= 1;
     }
 
     #[inline(always)]
     pub fn pass(&mut self) {
         self.game.pass();
+        self.frame(1).evaluator = self.frame(0).evaluator;
         self.table.prefetch(self.game.position().key());
         self.descend(Arrival::NONE, false, true);
     }
 
     #[inline(always)]
-    pub fn unpass(&mut self) {
-        self.game.unmake();
-        self.ply -= 1;
-    }
-
-    #[inline(always)]
     fn descend(&mut self, arrival: Arrival, is_quiet_move: bool, is_pass: bool) {
         let frame = self.frame(0);
-        *frame = Frame { arrival, is_quiet_move, is_pass, ..*frame };
+        (frame.arrival, frame.is_quiet_move, frame.is_pass) = (arrival, is_quiet_move, is_pass);
         self.ply += 1;
     }
 
-    /// Eval as the table keeps it: a fact about the position alone.
+    /// Eval, faded as the no-capture limit nears, and corrected by what the search has seen.
     #[inline(always)]
-    pub fn raw_eval(&self) -> Value {
-        self.eval.value(self.game.position()).clamp(-MAX_EVAL, MAX_EVAL)
-    }
-
-    /// Eval faded as the no-capture limit nears, and corrected by what the search has seen.
-    #[inline(always)]
-    pub fn corrected(&self, raw_eval: Value, likeness: Likeness) -> Value {
+    pub fn evaluate(&self, likeness: Likeness) -> Value {
         const FADING_PLIES: u32 = 120;
+        let correction = self.experience.corrections.of(likeness);
+        let eval = self.frames[LOOK_BACK + self.ply].evaluator.value(self.game.position());
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
-        (raw_eval * kept / 256 + self.experience.corrections.of(likeness))
-            .clamp(-MAX_EVAL, MAX_EVAL)
+        (eval * kept / 256 + correction).clamp(-MAX_EVAL, MAX_EVAL)
     }
 
     /// Starts this node's line, which stays empty unless a move raises alpha.

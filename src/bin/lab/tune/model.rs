@@ -2,7 +2,8 @@
 
 use chuhe::board::{Color, Position};
 use chuhe::eval::tuning::{
-    self, DEFENCES, FORCES, FULL_SCALE, OPENING_PHASE, SCALES, TERMS, Tally, WEIGHT_COUNT, WEIGHTS,
+    self, DEFENCES, FORCES, FULL_SCALE, OPENING_PHASE, SCALES, Scale, TERMS, Tally, WEIGHT_COUNT,
+    WEIGHTS,
 };
 
 /// The score at which the odds are e to 1. It sets Eval's unit, so that a horse is about 400.
@@ -22,8 +23,8 @@ pub struct Sample {
     counts: Box<[(u16, i8)]>,
     /// The shares of the opening's and the ending's weights.
     blend: [f32; 2],
-    /// The scale's parameter, for Red and for Black in the lead.
-    scales: [Option<u16>; 2],
+    /// For Red and for Black in the lead.
+    scales: [Scale; 2],
     target: f32,
 }
 
@@ -38,6 +39,7 @@ impl Tally for Counts {
 impl Sample {
     pub fn new(position: &Position, target: f32) -> Self {
         let mut counts = Counts([0; WEIGHT_COUNT]);
+        tuning::tally_armies(position, &mut counts);
         tuning::tally_relations(position, &mut counts);
         for (square, piece) in position.placement() {
             for index in tuning::piece_terms(piece, square) {
@@ -45,14 +47,10 @@ impl Sample {
             }
         }
         let opening = tuning::phase(position) as f32 / OPENING_PHASE as f32;
-        let scale = |leader: Color| {
-            let (force, defence) = tuning::scale_place(position, leader)?;
-            Some((SCALES_START + force * DEFENCES + defence) as u16)
-        };
         Self {
             counts: (0..).zip(counts.0).filter(|&(_, count)| count != 0).collect(),
             blend: [opening, 1.0 - opening],
-            scales: Color::ALL.map(scale),
+            scales: Color::ALL.map(|leader| tuning::scale(position, leader)),
             target,
         }
     }
@@ -92,8 +90,14 @@ impl Model {
             parts[1] += self.0[2 * usize::from(index) + 1] * f32::from(count);
         }
         let sum = parts[0] * sample.blend[0] + parts[1] * sample.blend[1];
-        let scale = sample.scales[usize::from(sum <= 0.0)].map(usize::from);
-        (sum, scale, 1.0 + scale.map_or(0.0, |scale| self.0[scale] / FULL_SCALE as f32))
+        match sample.scales[usize::from(sum <= 0.0)] {
+            Scale::Zero => (sum, None, 0.0),
+            Scale::Weight(force, defence) => {
+                let scale = SCALES_START + force * DEFENCES + defence;
+                (sum, Some(scale), 1.0 + self.0[scale] / FULL_SCALE as f32)
+            }
+            Scale::Full => (sum, None, 1.0),
+        }
     }
 
     fn score(&self, sample: &Sample) -> f32 {

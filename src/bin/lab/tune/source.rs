@@ -17,7 +17,7 @@ pub static WEIGHTS: [[i16; 2]; WEIGHT_COUNT] = [";
 const INTERLUDE: &str = "\
 ];
 
-/// In 64ths, placed by [`super::drawn::scale_place`].
+/// In 64ths, placed by [`super::drawn::scale`].
 #[rustfmt::skip]
 pub static SCALES: [[u8; DEFENCES]; FORCES] = [";
 

@@ -1,0 +1,134 @@
+//! A node's captures or quiet moves, scored, and taken out best first.
+
+use arrayvec::ArrayVec;
+
+use super::history::{Context, History};
+use super::{exchange, params};
+use crate::board::geometry::horse_ring;
+use crate::board::{Kind, Move, Position, Square, SquareSet};
+use crate::cpu;
+use crate::movegen::{MAX_MOVES, Sink, attacks};
+use crate::rules::Game;
+
+/// The bits of a square's index.
+const SQUARE_BITS: u32 = 7;
+const LANES: usize = 8;
+
+/// The generator's sets as they come, so that one loop scores them all.
+#[derive(Default)]
+struct Sets(ArrayVec<(Square, SquareSet), 32>);
+
+impl Sink for Sets {
+    #[inline(always)]
+    fn piece(&mut self, from: Square, targets: SquareSet) {
+        // Which sets are empty is hard to predict, so each is written and only some are kept.
+        let len = self.0.len();
+        self.0.push((from, targets));
+        self.0.truncate(len + usize::from(!targets.is_empty()));
+    }
+}
+
+impl Sets {
+    #[inline(never)]
+    fn fill(&mut self, game: &Game, targets: SquareSet) {
+        cpu::accelerated(
+            #[inline(always)]
+            || game.generator().generate(targets, self),
+        );
+    }
+}
+
+/// Each move sits below its score in one word. Most nodes take only a few, so nothing is sorted.
+#[derive(Default)]
+pub(super) struct Ranking {
+    /// Filled up with zeros to whole vectors.
+    ranks: ArrayVec<u32, { MAX_MOVES + LANES }>,
+    /// The rank that was taken last; 0 stands above them all.
+    taken: u32,
+    left: usize,
+}
+
+impl Ranking {
+    #[inline(always)]
+    fn add(&mut self, Move { from, to }: Move, score: i32) {
+        const ZERO: i32 = 1 << (31 - 2 * SQUARE_BITS);
+        debug_assert!(score.abs() < ZERO);
+        let score = (ZERO + score) as u32;
+        self.ranks
+            .push((score << SQUARE_BITS | from.index() as u32) << SQUARE_BITS | to.index() as u32);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self) {
+        (self.taken, self.left) = (0, self.ranks.len());
+        self.ranks.try_extend_from_slice(&[0; LANES - 1]).expect("there is room");
+    }
+
+    #[inline(always)]
+    pub fn take_best(&mut self) -> Option<Move> {
+        self.left = self.left.checked_sub(1)?;
+        // Less the last rank taken, the lower ranks wrap round to the top.
+        let mut best = [0; LANES];
+        for ranks in self.ranks.as_chunks::<LANES>().0 {
+            for lane in 0..LANES {
+                best[lane] = best[lane].max(ranks[lane].wrapping_sub(self.taken));
+            }
+        }
+        let mut top = 0;
+        for lane in best {
+            top = top.max(lane);
+        }
+        self.taken = self.taken.wrapping_add(top);
+        let square = |bits: u32| Square::at(bits as usize % (1 << SQUARE_BITS));
+        Some(Move::new(square(self.taken >> SQUARE_BITS), square(self.taken)))
+    }
+
+    #[inline(always)]
+    pub fn list_captures(&mut self, game: &Game, history: &History) {
+        let (position, mut sets) = (game.position(), Sets::default());
+        sets.fill(game, position.army(!position.side_to_move()));
+        for &(from, targets) in &sets.0 {
+            for to in targets {
+                let mv = Move::new(from, to);
+                let record = history.of_capture(position.occupant(from), position.occupant(to), to);
+                self.add(mv, 32 * exchange::gain(position, mv) + record);
+            }
+        }
+        self.finish();
+    }
+
+    #[inline(always)]
+    pub fn list_quiets(&mut self, game: &Game, history: &History, context: Context) {
+        let (position, mut sets) = (game.position(), Sets::default());
+        sets.fill(game, !position.occupied());
+        self.ranks.clear();
+        let posts = checking_posts(position);
+        for &(from, targets) in &sets.0 {
+            let piece = position.occupant(from);
+            let (scores, checks) =
+                (history.of_quiets(context, piece, from), posts[piece.kind().index()]);
+            for to in targets - checks {
+                self.add(Move::new(from, to), scores.to(to));
+            }
+            for to in targets & checks {
+                let is_safe = exchange::wins_at_least(position, Move::new(from, to), 0);
+                self.add(
+                    Move::new(from, to),
+                    scores.to(to) + i32::from(is_safe) * params::safe_check_bonus(),
+                );
+            }
+        }
+        self.finish();
+    }
+}
+
+/// By kind, the squares from which a strong piece would most likely check.
+#[inline(always)]
+fn checking_posts(position: &Position) -> [SquareSet; 7] {
+    let general = position.general(!position.side_to_move());
+    let mut posts = [SquareSet::EMPTY; 7];
+    posts[Kind::Horse.index()] = horse_ring(general);
+    posts[Kind::Chariot.index()] = attacks::chariot(position, general);
+    posts[Kind::Cannon.index()] = attacks::cannon_posts(position, general);
+    posts
+}
