@@ -39,6 +39,18 @@ static SOLDIER_ORIGINS: [[SquareSet; Square::COUNT]; 2] = table!(|color| table!(
     |to| soldier_origins_of(Color::ALL[color], Square::at(to)); Square::COUNT
 ); 2);
 
+/// A set for each kind of piece, and an empty one that fills the last vector.
+pub(super) type ByKind = [SquareSet; 8];
+
+static ORIGINS: [[ByKind; Square::COUNT]; 2] = table!(|color| table!(|to| table!(|kind| {
+    match kind {
+        7 => SquareSet::EMPTY,
+        _ if kind == Kind::Soldier.index() => SOLDIER_ORIGINS[color][to],
+        // Every other piece can go back the way it came.
+        _ => AIMS[Piece::new(Color::ALL[color], Kind::ALL[kind]).index()][to],
+    }
+}; 8); Square::COUNT); 2);
+
 static PATHS: [[SquareSet; Square::COUNT]; Square::COUNT] = table!(|to| table!(
     |from| path_between(Square::at(from), Square::at(to)); Square::COUNT
 ); Square::COUNT);
@@ -76,6 +88,12 @@ pub(crate) fn surroundings(square: Square) -> SquareSet {
 #[inline(always)]
 pub(crate) fn soldier_origins(color: Color, to: Square) -> SquareSet {
     SOLDIER_ORIGINS[color.index()][to.index()]
+}
+
+/// The squares from which each kind of piece of `color` aims at `to`.
+#[inline(always)]
+pub(super) fn origins(color: Color, to: Square) -> &'static ByKind {
+    &ORIGINS[color.index()][to.index()]
 }
 
 /// What a piece passes over: the squares along a line, a horse's leg or an elephant's eye.

@@ -16,7 +16,7 @@ static PIECES: [[u64; Square::COUNT]; Piece::COUNT] = {
 };
 
 #[inline(always)]
-pub(super) fn piece_on(piece: Piece, square: Square) -> u64 {
+pub(crate) const fn piece_on(piece: Piece, square: Square) -> u64 {
     PIECES[piece.index()][square.index()]
 }
 

@@ -11,6 +11,7 @@ mod square_set;
 mod validate;
 
 pub use fen::{FenError, START_FEN};
+pub(crate) use keys::piece_on as piece_key;
 pub use moves::{Move, ParseMoveError};
 pub use piece::{Color, Kind, Piece};
 pub use position::{Position, Undo};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::geometry::{aims, cross, horse_ring, path, soldier_origins};
+use super::geometry::{ByKind, cross, horse_ring, origins, path, soldier_origins};
 use super::{Color, Kind, Move, Piece, START_FEN, Square, SquareSet, keys};
 
 /// A legal arrangement of pieces and the side to move.
@@ -25,7 +25,8 @@ use super::{Color, Kind, Move, Piece, START_FEN, Square, SquareSet, keys};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Position {
     mailbox: [Option<Piece>; Square::COUNT],
-    by_piece: [SquareSet; Piece::COUNT],
+    /// By colour and kind.
+    by_piece: [ByKind; 2],
     by_color: [SquareSet; 2],
     /// The occupied files of each rank, between two empty ranks that save edge tests.
     rank_masks: [u16; Square::RANKS + 2],
@@ -54,7 +55,7 @@ impl Position {
     pub(super) fn empty(side: Color) -> Self {
         Self {
             mailbox: [None; Square::COUNT],
-            by_piece: [SquareSet::EMPTY; Piece::COUNT],
+            by_piece: [[SquareSet::EMPTY; 8]; 2],
             by_color: [SquareSet::EMPTY; 2],
             rank_masks: [0; Square::RANKS + 2],
             file_masks: [0; Square::FILES],
@@ -100,7 +101,7 @@ impl Position {
     /// Where one side's pieces of one kind stand.
     #[inline(always)]
     pub fn pieces(&self, color: Color, kind: Kind) -> SquareSet {
-        self.by_piece[kind.index() * 2 + color.index()]
+        self.by_piece[color.index()][kind.index()]
     }
 
     /// Where one side's pieces stand.
@@ -231,7 +232,7 @@ impl Position {
 
     #[inline(always)]
     fn toggle_sets(&mut self, piece: Piece, squares: SquareSet) {
-        self.by_piece[piece.index()] ^= squares;
+        self.by_piece[piece.color().index()][piece.index() / 2] ^= squares;
         self.by_color[piece.color().index()] ^= squares;
     }
 
@@ -244,28 +245,17 @@ impl Position {
     /// The pieces of `color` that aim at `square`, whatever is in their way.
     #[inline(always)]
     pub(crate) fn aimers(&self, color: Color, square: Square) -> SquareSet {
-        let guards = |kind: Kind| aims(Piece::new(color, kind), square) & self.pieces(color, kind);
-        self.raiders(color, square, SquareSet::EMPTY)
-            | guards(Kind::General)
-            | guards(Kind::Advisor)
-            | guards(Kind::Elephant)
+        SquareSet::common(&self.by_piece[color.index()], origins(color, square))
     }
 
     /// The pieces of `color` that aim at an enemy general on `square`, its own general among them.
     #[inline(always)]
     pub(crate) fn general_aimers(&self, color: Color, square: Square) -> SquareSet {
         // The palaces share no rank, so a general counts as a chariot.
-        self.raiders(color, square, self.pieces(color, Kind::General))
-    }
-
-    /// The aimers that can cross the river, and those of `sliders` in line with `square`.
-    #[inline(always)]
-    fn raiders(&self, color: Color, square: Square, sliders: SquareSet) -> SquareSet {
-        let sliders =
-            sliders | self.pieces(color, Kind::Chariot) | self.pieces(color, Kind::Cannon);
-        cross(square) & sliders
-            | horse_ring(square) & self.pieces(color, Kind::Horse)
-            | soldier_origins(color, square) & self.pieces(color, Kind::Soldier)
+        let pieces = |kind: Kind| self.pieces(color, kind);
+        cross(square) & (pieces(Kind::General) | pieces(Kind::Chariot) | pieces(Kind::Cannon))
+            | horse_ring(square) & pieces(Kind::Horse)
+            | soldier_origins(color, square) & pieces(Kind::Soldier)
     }
 
     /// How many pieces must be on its path for the piece on `from` to capture.

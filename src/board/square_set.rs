@@ -81,6 +81,18 @@ impl SquareSet {
         Self(self.0 | other.0)
     }
 
+    /// All that each of `sets` has in common with its partner.
+    #[inline(always)]
+    pub(super) fn common(sets: &[Self; 8], partners: &[Self; 8]) -> Self {
+        let (mut low, mut high) = ([0; 2], [0; 2]);
+        for index in 0..8 {
+            let (a, b) = (sets[index].halves(), partners[index].halves());
+            low[index % 2] |= a.0 & b.0;
+            high[index % 2] |= a.1 & b.1;
+        }
+        Self::from_halves(low[0] | low[1], high[0] | high[1])
+    }
+
     /// Every index moved by `step`. The caller keeps squares from wrapping round a side edge.
     #[inline(always)]
     pub(crate) const fn shifted(self, step: isize) -> Self {

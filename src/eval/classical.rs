@@ -3,8 +3,8 @@
 //! The engine sums the counts' weights; the tuner lists the counts. Both run this code.
 
 use super::terms::{
-    AGAINST_GUARDS, CANNON_SCREENS, EXPOSURE, HORSE_MOBILITY, HORSE_ON_PALACE, INVASION, LINED_UP,
-    MATERIAL, PLACEMENT, SLIDER_ROOM, TEMPO,
+    AGAINST_GUARDS, CANNON_SCREENS, CHARIOT_ROOM, HORSE_MOBILITY, HORSE_ON_PALACE, INVASION,
+    LINED_UP, MATERIAL, PLACEMENT, TEMPO,
 };
 use crate::board::geometry::{cross, path};
 use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
@@ -74,11 +74,10 @@ fn tally_side(position: &Position, us: Color, tally: &mut impl Tally) {
         tally.add(us, HORSE_MOBILITY.at(0, (targets - position.army(us)).len() as usize), 1);
         tally.add(us, HORSE_ON_PALACE.at(0, advisors), (targets & palace(!us)).len());
     }
-    for from in ours(Kind::Chariot) | ours(Kind::Cannon) {
-        let (row, [across, along]) =
-            (2 * position.screens_needed(from) as usize, attacks::room(position, from));
-        tally.add(us, SLIDER_ROOM.at(row, across), 1);
-        tally.add(us, SLIDER_ROOM.at(row + 1, along), 1);
+    for from in ours(Kind::Chariot) {
+        let [across, along] = attacks::room(position, from);
+        tally.add(us, CHARIOT_ROOM.at(0, across), 1);
+        tally.add(us, CHARIOT_ROOM.at(1, along), 1);
     }
 
     for from in cross(general) & (ours(Kind::Chariot) | ours(Kind::Cannon)) {
@@ -87,10 +86,6 @@ fn tally_side(position: &Position, us: Color, tally: &mut impl Tally) {
             2 * position.screens_needed(from) as usize + usize::from(from.file() == general.file());
         tally.add(us, LINED_UP.at(row, between.min(LINED_UP.columns - 1)), 1);
     }
-    let (row, [across, along]) =
-        (2 * pair(position, us, Kind::Chariot), attacks::room(position, general));
-    tally.add(us, EXPOSURE.at(row, across), 1);
-    tally.add(us, EXPOSURE.at(row + 1, along), 1);
     let invaders = (position.army(us) & abroad).len() + (ours(Kind::Chariot) & abroad).len();
     tally.add(us, INVASION.at(advisors, (invaders as usize).min(INVASION.columns - 1)), 1);
 }

@@ -25,8 +25,10 @@ pub mod tuning {
     pub use super::weights::{SCALES, WEIGHTS};
 }
 
-static PHASED: [Phased; WEIGHT_COUNT] =
-    table!(|index| Phased::new(weights::WEIGHTS[index]); WEIGHT_COUNT);
+/// Padded, so that the compiler can see that no count indexes past it.
+static PHASED: [Phased; WEIGHT_COUNT + 256] = table!(|index| {
+    Phased::new(if index < WEIGHT_COUNT { weights::WEIGHTS[index] } else { [0; 2] })
+}; WEIGHT_COUNT + 256);
 
 /// Material and placement in one look-up, from Red's side.
 static PIECE_SQUARE: [[Phased; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|square| {

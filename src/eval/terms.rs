@@ -103,10 +103,8 @@ terms! {
     HORSE_MOBILITY: 1, 9;
     /// By the enemy's advisors, for each square of its palace that a horse attacks.
     HORSE_ON_PALACE: 1, 3;
-    /// A chariot, then a cannon, along its rank, then its file, by the empty squares in reach.
-    SLIDER_ROOM: 4, 10;
-    /// By our chariots, then for the enemy general's rank and file, by the empty squares beside it.
-    EXPOSURE: 6, 10;
+    /// Along its rank, then its file, by the empty squares in reach.
+    CHARIOT_ROOM: 2, 10;
     /// A chariot, then a cannon, on the enemy general's rank, then on its file, by the pieces
     /// between. A cannon with none is the hollow cannon (空头炮).
     LINED_UP: 4, 4;

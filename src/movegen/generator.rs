@@ -185,17 +185,21 @@ impl<'a> Gen<'a> {
         sink.soldiers(left.0, left.1 & open);
         sink.soldiers(right.0, right.1 & open);
 
+        for from in self.safety.bound & position.army(us) {
+            let targets = attacks::targets(position, position.occupant(from), from);
+            sink.piece(from, targets & wanted & allowed_targets(position, from));
+        }
+
+        // When only captures are wanted, there is often nothing for the guards to do.
+        if !wanted.intersects(home) {
+            return;
+        }
         for from in free(Kind::Elephant) & home {
             sink.piece(from, attacks::elephant(position, from) & open & home);
         }
         for from in free(Kind::Advisor) & home {
             sink.piece(from, aims(Piece::new(us, Kind::Advisor), from) & open & home);
         }
-        for from in self.safety.bound & position.army(us) {
-            let targets = attacks::targets(position, position.occupant(from), from);
-            sink.piece(from, targets & wanted & allowed_targets(position, from));
-        }
-
         let general = position.general(us);
         let steps = aims(Piece::new(us, Kind::General), general) & wanted & home;
         sink.piece(general, safe_steps(position, steps) & home);

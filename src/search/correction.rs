@@ -3,54 +3,97 @@
 use super::history::{boxed, nudge};
 use super::params;
 use super::value::Value;
-use crate::board::{Color, Position, SquareSet};
+use crate::board::geometry::table;
+use crate::board::{Color, Kind, Piece, Position, Square, Undo, piece_key};
 
-const SLOT_BITS: u32 = 12;
-const LIKENESSES: usize = 3;
+const SLOTS: usize = 4096;
+const GROUPS: usize = 3;
 const LIMIT: i32 = 1024;
 
-/// The slots of a position: one for its guards and soldiers, one for each side's strong pieces.
+/// By piece and square, a key in the 16-bit field of the piece's group.
+static KEYS: [[u64; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|square| {
+    let group = match Piece::ALL[piece].kind() {
+        Kind::Horse | Kind::Chariot | Kind::Cannon => 1 + Piece::ALL[piece].color().index(),
+        _ => 0,
+    };
+    (piece_key(Piece::ALL[piece], Square::at(square)) % SLOTS as u64) << (16 * group)
+}; Square::COUNT); Piece::COUNT);
+
+/// Three keys of a position: of its guards and soldiers, and of each side's strong pieces.
 #[derive(Clone, Copy)]
-pub(super) struct Likeness([u32; LIKENESSES]);
+pub(super) struct Likeness(u64);
 
 impl Likeness {
-    #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        let slot = |table: u32, squares: SquareSet| {
-            let (low, high) = squares.halves();
-            let mixed = (low >> 19).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                ^ high.wrapping_mul(0xD6E8_FEB8_6659_FD93);
-            (table * 2 + position.side_to_move().index() as u32) << SLOT_BITS
-                | (mixed >> (64 - SLOT_BITS)) as u32
-        };
-        let (red, black) =
-            (position.strong_pieces(Color::Red), position.strong_pieces(Color::Black));
-        Self([slot(0, position.occupied() - red - black), slot(1, red), slot(2, black)])
+        Self(
+            position
+                .placement()
+                .fold(0, |keys, (square, piece)| keys ^ KEYS[piece.index()][square.index()]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn after(self, &Undo { mv, piece, captured, .. }: &Undo) -> Self {
+        let key = |piece: Piece, square: Square| KEYS[piece.index()][square.index()];
+        Self(
+            self.0
+                ^ key(piece, mv.from)
+                ^ key(piece, mv.to)
+                ^ captured.map_or(0, |victim| key(victim, mv.to)),
+        )
+    }
+
+    #[inline(always)]
+    fn slot(self, group: usize) -> usize {
+        (self.0 >> (16 * group)) as usize % SLOTS
     }
 }
 
-pub(super) struct Corrections(Box<[i16; (LIKENESSES * 2) << SLOT_BITS]>);
+/// By group, slot and side to move.
+pub(super) struct Corrections(Box<[[[i16; 2]; SLOTS]; GROUPS]>);
 
 impl Default for Corrections {
     fn default() -> Self {
-        Self(boxed(0))
+        Self(boxed([[0; 2]; SLOTS]))
     }
 }
 
 impl Corrections {
+    pub fn clear(&mut self) {
+        self.0.as_flattened_mut().fill([0; 2]);
+    }
+
     /// What to add to Eval.
     #[inline(always)]
-    pub fn of(&self, Likeness(slots): Likeness) -> Value {
-        let sum: i32 = slots.iter().map(|&slot| i32::from(self.0[slot as usize])).sum();
-        (sum * params::correction_weight()) >> 8
+    pub fn of(&self, likeness: Likeness, side: Color) -> Value {
+        let part = |group: usize| i32::from(self.0[group][likeness.slot(group)][side.index()]);
+        ((part(0) + part(1) + part(2)) * params::correction_weight()) >> 8
     }
 
     /// Notes that a search to `depth` came out `error` above the corrected Eval.
     #[inline(always)]
-    pub fn learn(&mut self, Likeness(slots): Likeness, error: Value, depth: i32) {
+    pub fn learn(&mut self, likeness: Likeness, side: Color, error: Value, depth: i32) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
-        for slot in slots {
-            nudge(&mut self.0[slot as usize], bonus, LIMIT);
+        for group in 0..GROUPS {
+            nudge(&mut self.0[group][likeness.slot(group)][side.index()], bonus, LIMIT);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::random_play;
+
+    #[test]
+    fn following_a_move_equals_starting_afresh() {
+        random_play(41, 5, |game| {
+            let before = Likeness::of(game.position());
+            for mv in game.legal_moves() {
+                let undo = game.make(mv);
+                assert_eq!(before.after(&undo).0, Likeness::of(game.position()).0);
+                game.unmake();
+            }
+        });
     }
 }

@@ -1,13 +1,36 @@
 //! What the rules say about a node before any move is searched.
 
-use super::correction::Likeness;
 use super::params;
 use super::value::{DRAW, MAX_PLY, Value, mated_at, rule_win_at};
 use super::worker::Worker;
-use crate::rules::{Conduct, Reading};
+use crate::board::Move;
+use crate::rules::{Conduct, Game, Reading};
 
 /// So near the no-capture limit, the table's values are those of another game.
 const LIMIT_SHADOW_PLIES: u32 = 16;
+
+/// Whether `mv` loses by the repetition rule at once, or after a reply that completes the cycle.
+pub(super) fn forfeits(game: &mut Game, mv: Move) -> bool {
+    /// Two laps of four plies, less these two.
+    const SHORTEST_PAST: u32 = 6;
+    if game.position().quiet_plies() < SHORTEST_PAST {
+        return false;
+    }
+    let opponent = Some(!game.position().side_to_move());
+    let verdict =
+        |game: &Game| game.recurrences().nth(1).map(|span| game.rule_on(span).winner == opponent);
+    game.make(mv);
+    let forfeits = verdict(game).unwrap_or_else(|| {
+        game.legal_moves().into_iter().any(|reply| {
+            game.make(reply);
+            let forfeits = verdict(game) == Some(true);
+            game.unmake();
+            forfeits
+        })
+    });
+    game.unmake();
+    forfeits
+}
 
 impl Worker<'_> {
     /// The value of a node below the root at which the line ends.
@@ -35,7 +58,7 @@ impl Worker<'_> {
         match self.game.generator().count() {
             0 => mated_at(self.ply),
             _ if is_drawn => DRAW,
-            _ => self.evaluate(Likeness::of(self.game.position())),
+            _ => self.evaluate(),
         }
     }
 

@@ -1,7 +1,8 @@
 //! What one thread has learnt about which moves tend to be good.
 
 use super::params;
-use crate::board::{Move, Piece, Position, Square};
+use crate::board::{Color, Kind, Move, Piece, Position, Square};
+use crate::memory;
 
 const LIMIT: i32 = 16_384;
 
@@ -44,26 +45,26 @@ pub(super) fn boxed<T: Copy, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
 pub(super) struct History {
     /// By origin and side.
     quiet: Box<[[Row; 2]; Square::COUNT]>,
-    /// By an earlier arrival, then by piece.
-    continuation: Box<[[Row; Piece::COUNT]; Piece::COUNT * Square::COUNT]>,
+    /// By side and an earlier arrival, then by kind.
+    continuation: Box<[[Row; Kind::ALL.len()]; 2 * Piece::COUNT * Square::COUNT]>,
     /// By victim and piece.
     capture: Box<[[Row; Piece::COUNT]; Piece::COUNT]>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        const BY_PIECE: [Row; Piece::COUNT] = [[0; Square::COUNT]; Piece::COUNT];
+        const ZEROS: Row = [0; Square::COUNT];
         Self {
-            quiet: boxed([[0; Square::COUNT]; 2]),
-            continuation: boxed(BY_PIECE),
-            capture: boxed(BY_PIECE),
+            quiet: boxed([ZEROS; _]),
+            continuation: boxed([ZEROS; _]),
+            capture: boxed([ZEROS; _]),
         }
     }
 }
 
 #[inline(always)]
-fn index_of(Arrival { piece, to }: Arrival) -> usize {
-    piece.index() * Square::COUNT + to.index()
+fn index_of(side: Color, Arrival { piece, to }: Arrival) -> usize {
+    (piece.index() * Square::COUNT + to.index()) * 2 + side.index()
 }
 
 /// The scores of the quiet moves of one piece.
@@ -78,9 +79,34 @@ impl QuietScores<'_> {
 }
 
 impl History {
+    pub fn clear(&mut self) {
+        let rows = [
+            self.quiet.as_flattened_mut(),
+            self.continuation.as_flattened_mut(),
+            self.capture.as_flattened_mut(),
+        ];
+        for rows in rows {
+            rows.as_flattened_mut().fill(0);
+        }
+    }
+
+    /// Starts to fetch all that [`History::of_quiets`] could need for `side`.
+    #[inline(always)]
+    pub fn prefetch_quiets(&self, context: Context, side: Color) {
+        const SCORES_PER_CACHE_LINE: usize = 32;
+        for earlier in context {
+            let scores = self.continuation[index_of(side, earlier)].as_flattened();
+            for line in 0..scores.len().div_ceil(SCORES_PER_CACHE_LINE) {
+                memory::prefetch(&scores[line * SCORES_PER_CACHE_LINE]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn of_quiets(&self, context: Context, piece: Piece, from: Square) -> QuietScores<'_> {
-        let after = |earlier: Arrival| &self.continuation[index_of(earlier)][piece.index()];
+        let after = |earlier: Arrival| {
+            &self.continuation[index_of(piece.color(), earlier)][piece.index() / 2]
+        };
         QuietScores([
             &self.quiet[from.index()][piece.color().index()],
             after(context[0]),
@@ -129,7 +155,8 @@ impl History {
     ) {
         for earlier in context {
             nudge(
-                &mut self.continuation[index_of(earlier)][piece.index()][to.index()],
+                &mut self.continuation[index_of(piece.color(), earlier)][piece.index() / 2]
+                    [to.index()],
                 bonus,
                 LIMIT,
             );

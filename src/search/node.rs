@@ -2,9 +2,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::correction::Likeness;
 use super::history;
-use super::ordering::Picker;
+use super::ordering::{Picker, Quiets};
 use super::selection::Singularity;
 use super::table::Entry;
 use super::value::{self, DRAW, INFINITE, Value, mated_at};
@@ -49,7 +48,6 @@ pub(super) struct Node {
     pub was_pv: bool,
     /// Corrected; none in check.
     pub eval: Option<Value>,
-    pub likeness: Likeness,
     /// Eval has risen since our last move.
     pub is_improving: bool,
 }
@@ -97,8 +95,10 @@ impl Worker<'_> {
         }
 
         // Eval comes first, because it fills the wait for the table's memory.
-        let likeness = Likeness::of(self.game.position());
-        let eval = if self.game.in_check() { None } else { Some(self.evaluate(likeness)) };
+        let eval = if self.game.in_check() { None } else { Some(self.evaluate()) };
+        if !PV && let Some(value) = self.prune_unseen(task, eval) {
+            return value;
+        }
         let entry = self.table.probe(self.game.position().key(), self.ply);
         let entry = entry.filter(|_| task.excluded.is_none());
         if !PV
@@ -110,7 +110,7 @@ impl Worker<'_> {
             return entry.value;
         }
 
-        let node = self.survey(entry, eval, likeness, PV);
+        let node = self.survey(entry, eval, PV);
         if self.is_selective && task.excluded.is_none() {
             if !PV && let Some(value) = self.prune_node(task, &node) {
                 return value;
@@ -123,13 +123,7 @@ impl Worker<'_> {
 
     /// Gathers what is known, and readies the frames around the node.
     #[inline(always)]
-    pub fn survey(
-        &mut self,
-        entry: Option<Entry>,
-        eval: Option<Value>,
-        likeness: Likeness,
-        is_pv: bool,
-    ) -> Node {
+    pub fn survey(&mut self, entry: Option<Entry>, eval: Option<Value>, is_pv: bool) -> Node {
         let earlier_eval = self.frame(-2).eval.or(self.frame(-4).eval);
         self.frame(0).eval = eval;
         self.frame(1).killer = None;
@@ -145,7 +139,6 @@ impl Worker<'_> {
                 .is_some_and(|mv| self.game.position().piece_at(mv.to).is_some()),
             was_pv: is_pv || entry.is_some_and(|entry| entry.was_pv),
             eval,
-            likeness,
             is_improving: eval > earlier_eval,
         }
     }
@@ -156,6 +149,7 @@ impl Worker<'_> {
         let (mut best_value, mut best_move) = (-INFINITE, None);
         let mut failures = Failures::new();
         let mut number = 0;
+        let is_futile = self.is_futile(task, node);
 
         while let Some(mv) = picker.next(&self.game, &self.experience.history) {
             if Some(mv) == task.excluded {
@@ -181,6 +175,9 @@ impl Worker<'_> {
                 return DRAW;
             }
             best_value = best_value.max(value);
+            if is_futile && !value::is_loss(best_value) {
+                picker.narrow_quiets(Quiets::Checks);
+            }
             if value <= task.alpha {
                 _ = failures.try_push(mv);
                 continue;
@@ -211,7 +208,9 @@ impl Worker<'_> {
     pub fn candidate(&mut self, mv: Move, number: i32) -> Candidate {
         let context = self.context(0);
         let position = self.game.position();
-        let history = self.experience.history.of_move(position, context, mv);
+        // The first move is neither pruned nor reduced, so its history is not worth a cache miss.
+        let history =
+            if number == 1 { 0 } else { self.experience.history.of_move(position, context, mv) };
         Candidate { mv, number, is_capture: position.piece_at(mv.to).is_some(), history }
     }
 
@@ -288,7 +287,8 @@ impl Worker<'_> {
             && mv.is_none_or(|mv| position.piece_at(mv.to).is_none())
             && entry.settles(eval)
         {
-            self.experience.corrections.learn(node.likeness, value - eval, depth);
+            let (side, likeness) = (position.side_to_move(), self.frame(0).likeness);
+            self.experience.corrections.learn(likeness, side, value - eval, depth);
         }
     }
 }

@@ -17,12 +17,20 @@ enum Stage {
     BadCaptures,
 }
 
+/// Which quiet moves are still wanted.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Quiets {
+    None,
+    Checks,
+    All,
+}
+
 pub(super) struct Picker {
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
-    skips_quiets: bool,
+    quiets: Quiets,
     ranking: Ranking,
     bad_captures: MoveList,
     bad_captures_given: usize,
@@ -37,17 +45,17 @@ impl Picker {
             table_move,
             killer,
             context,
-            skips_quiets: false,
+            quiets: Quiets::All,
             ranking: Ranking::default(),
             bad_captures: MoveList::new(),
             bad_captures_given: 0,
         }
     }
 
-    /// From now on, only captures, and the table's move if it is still to come.
+    /// Wants no more than these from now on. Moves that are already listed may still come.
     #[inline(always)]
-    pub fn skip_quiets(&mut self) {
-        self.skips_quiets = true;
+    pub fn narrow_quiets(&mut self, quiets: Quiets) {
+        self.quiets = self.quiets.min(quiets);
     }
 
     #[inline(always)]
@@ -65,16 +73,21 @@ impl Picker {
             self.stage = Stage::ListQuiets;
             if let Some(mv) = self.killer
                 && self.killer != self.table_move
-                && !self.skips_quiets
+                && self.quiets != Quiets::None
                 && game.position().piece_at(mv.to).is_none()
                 && game.generator().is_legal(mv)
             {
                 return Some(mv);
             }
         }
-        if self.stage <= Stage::Quiets && !self.skips_quiets {
+        if self.stage <= Stage::Quiets && self.quiets != Quiets::None {
             if self.stage == Stage::ListQuiets {
-                self.ranking.list_quiets(game, history, self.context);
+                self.ranking.list_quiets(
+                    game,
+                    history,
+                    self.context,
+                    self.quiets == Quiets::Checks,
+                );
                 self.stage = Stage::Quiets;
             }
             while let best @ Some(_) = self.ranking.take_best() {
@@ -125,11 +138,11 @@ mod tests {
             earlier_moves.extend(legal.choose(&mut rng));
             let killer = earlier_moves.iter().rev().nth(rng.random_range(0..3)).copied();
             let mut picker = Picker::new(table_move, killer, [Arrival::NONE; 2]);
-            let mut picked: Vec<_> = std::iter::from_fn(|| picker.next(game, &history)).collect();
-            assert!(table_move.is_none() || table_move == picked.first().copied());
-            picked.sort();
+            let mut given: Vec<_> = std::iter::from_fn(|| picker.next(game, &history)).collect();
+            assert!(table_move.is_none() || table_move == given.first().copied());
+            given.sort();
             legal.sort();
-            assert_eq!(picked, legal, "{}", game.position());
+            assert_eq!(given, legal, "{}", game.position());
         });
     }
 }

@@ -45,6 +45,7 @@ tunable! {
     aspiration_min_depth = 4;
     aspiration_window = 16;
 
+    unseen_max_depth = 3;
     reverse_futility_max_depth = 9;
     reverse_futility_margin = 70;
     razor_max_depth = 4;

@@ -1,6 +1,5 @@
 //! Past the last ply, only captures and answers to check, until Eval can be trusted.
 
-use super::correction::Likeness;
 use super::ordering::Picker;
 use super::table::Entry;
 use super::value::{self, DRAW, Value, mated_at};
@@ -19,20 +18,26 @@ impl Worker<'_> {
     }
 
     #[inline(always)]
-    fn quiesce_node<const PV: bool>(&mut self, alpha: Value, beta: Value) -> Value {
+    fn quiesce_node<const PV: bool>(&mut self, mut alpha: Value, beta: Value) -> Value {
         if PV {
             self.open_pv();
         }
         if let Some(value) = self.ending() {
             return value;
         }
-        // Out of check the side to move may stand pat, which settles most nodes without the table.
-        let mut standing = mated_at(self.ply);
-        if !self.game.in_check() {
-            standing = self.evaluate(Likeness::of(self.game.position()));
-            if standing >= beta {
-                return standing;
-            }
+        // Out of check, the side to move may stand pat.
+        let standing = if self.game.in_check() { mated_at(self.ply) } else { self.evaluate() };
+        if standing >= beta {
+            return standing;
+        }
+        alpha = alpha.max(standing);
+
+        // Most nodes have nothing to try, and need not wait for the table to learn it.
+        let mut picker = Picker::new(None, None, self.context(0));
+        let (mut best_value, mut best_move) = (standing, None);
+        let mut next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
+        if next.is_none() {
+            return best_value;
         }
         let key = self.game.position().key();
         let entry = self.table.probe(key, self.ply);
@@ -44,46 +49,13 @@ impl Worker<'_> {
             return entry.value;
         }
 
-        let (value, mv) = self.quiesce_moves::<PV>(alpha.max(standing), beta, standing);
-        if self.is_stopped {
-            return DRAW;
-        }
-        let bound = Some(if value >= beta { Bound::Lower } else { Bound::Upper });
-        let was_pv = entry.is_some_and(|entry| entry.was_pv);
-        self.table.store(key, self.ply, Entry { mv, value, bound, depth: 0, was_pv });
-        value
-    }
-
-    #[inline(always)]
-    fn quiesce_moves<const PV: bool>(
-        &mut self,
-        mut alpha: Value,
-        beta: Value,
-        standing: Value,
-    ) -> (Value, Option<Move>) {
-        let in_check = self.game.in_check();
-        let (mut best_value, mut best_move) = (standing, None);
-        let mut picker = Picker::new(None, None, self.context(0));
-        loop {
-            // In check, every answer counts until one of them holds.
-            let next = if value::is_loss(best_value) {
-                picker.next(&self.game, &self.experience.history)
-            } else {
-                picker.next_good_capture(&self.game, &self.experience.history)
-            };
-            let Some(mv) = next else { break };
-            self.prefetch(mv);
-            let hope = standing
-                + exchange::gain(self.game.position(), mv)
-                + params::quiescence_futility_margin();
-            if !in_check && hope <= alpha && !self.game.generator().gives_check(mv) {
-                best_value = best_value.max(hope.min(value::MAX_EVAL));
-                continue;
-            }
-
+        while let Some(mv) = next {
             self.make(mv);
             let value = -self.quiesce::<PV>(-beta, -alpha);
             self.unmake();
+            if self.is_stopped {
+                return DRAW;
+            }
             best_value = best_value.max(value);
             if value > alpha {
                 (alpha, best_move) = (value, Some(mv));
@@ -91,10 +63,47 @@ impl Worker<'_> {
                     self.extend_pv(mv);
                 }
             }
-            if value >= beta || self.is_stopped {
+            if value >= beta {
                 break;
             }
+            next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
         }
-        (best_value, best_move)
+
+        let bound = Some(if best_value >= beta { Bound::Lower } else { Bound::Upper });
+        let was_pv = entry.is_some_and(|entry| entry.was_pv);
+        self.table.store(
+            key,
+            self.ply,
+            Entry { mv: best_move, value: best_value, bound, depth: 0, was_pv },
+        );
+        best_value
+    }
+
+    /// The next move that could raise alpha. `best_value` allows for those that are passed over.
+    #[inline(always)]
+    fn next_to_try(
+        &self,
+        picker: &mut Picker,
+        standing: Value,
+        alpha: Value,
+        best_value: &mut Value,
+    ) -> Option<Move> {
+        let (game, history) = (&self.game, &self.experience.history);
+        loop {
+            // In check, every answer counts until one of them holds.
+            let mv = if value::is_loss(*best_value) {
+                picker.next(game, history)?
+            } else {
+                picker.next_good_capture(game, history)?
+            };
+            let hope = standing
+                + exchange::gain(game.position(), mv)
+                + params::quiescence_futility_margin();
+            if game.in_check() || hope > alpha || game.generator().gives_check(mv) {
+                self.prefetch(mv);
+                return Some(mv);
+            }
+            *best_value = hope.min(value::MAX_EVAL).max(*best_value);
+        }
     }
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::history::{Context, History};
 use super::{exchange, params};
-use crate::board::geometry::horse_ring;
+use crate::board::geometry::{horse_ring, soldier_origins};
 use crate::board::{Kind, Move, Position, Square, SquareSet};
 use crate::cpu;
 use crate::movegen::{MAX_MOVES, Sink, attacks};
@@ -98,16 +98,24 @@ impl Ranking {
     }
 
     #[inline(always)]
-    pub fn list_quiets(&mut self, game: &Game, history: &History, context: Context) {
+    pub fn list_quiets(
+        &mut self,
+        game: &Game,
+        history: &History,
+        context: Context,
+        only_checks: bool,
+    ) {
         let (position, mut sets) = (game.position(), Sets::default());
-        sets.fill(game, !position.occupied());
-        self.ranks.clear();
+        history.prefetch_quiets(context, position.side_to_move());
         let posts = checking_posts(position);
+        let any_post = posts.into_iter().fold(SquareSet::EMPTY, SquareSet::union);
+        sets.fill(game, if only_checks { any_post } else { SquareSet::ALL } - position.occupied());
+        self.ranks.clear();
         for &(from, targets) in &sets.0 {
             let piece = position.occupant(from);
             let (scores, checks) =
                 (history.of_quiets(context, piece, from), posts[piece.kind().index()]);
-            for to in targets - checks {
+            for to in if only_checks { SquareSet::EMPTY } else { targets - checks } {
                 self.add(Move::new(from, to), scores.to(to));
             }
             for to in targets & checks {
@@ -122,7 +130,7 @@ impl Ranking {
     }
 }
 
-/// By kind, the squares from which a strong piece would most likely check.
+/// By kind, the squares from which a raider would most likely check.
 #[inline(always)]
 fn checking_posts(position: &Position) -> [SquareSet; 7] {
     let general = position.general(!position.side_to_move());
@@ -130,5 +138,6 @@ fn checking_posts(position: &Position) -> [SquareSet; 7] {
     posts[Kind::Horse.index()] = horse_ring(general);
     posts[Kind::Chariot.index()] = attacks::chariot(position, general);
     posts[Kind::Cannon.index()] = attacks::cannon_posts(position, general);
+    posts[Kind::Soldier.index()] = soldier_origins(position.side_to_move(), general);
     posts
 }

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::correction::Likeness;
 use super::history::Arrival;
 use super::node::Task;
 use super::ordering::Picker;
@@ -10,7 +9,7 @@ use super::table::Entry;
 use super::time::Confidence;
 use super::value::{self, INFINITE, Value};
 use super::worker::Worker;
-use super::{Bound, Line, MAX_DEPTH, Report, params};
+use super::{Bound, Line, MAX_DEPTH, Report, endings, params};
 use crate::board::Move;
 
 /// A search shorter than this reports only finished iterations, so as not to flood a GUI.
@@ -36,15 +35,28 @@ pub(super) struct Root<'a> {
 }
 
 impl<'a> Root<'a> {
-    pub fn new(worker: Worker<'a>) -> Self {
-        let Worker { game, table, experience, shared, .. } = &worker;
+    pub fn new(mut worker: Worker<'a>) -> Self {
+        let Worker { game, table, experience, shared, .. } = &mut worker;
         let remembered = table.probe(game.position().key(), 0).and_then(|entry| entry.mv);
         let table_move = remembered.filter(|&mv| game.generator().is_legal(mv));
         let mut picker = Picker::new(table_move, None, [Arrival::NONE; 2]);
-        let moves: Vec<RootMove> = std::iter::from_fn(|| picker.next(game, &experience.history))
-            .filter(|mv| !shared.request.banned.contains(mv))
-            .map(|mv| RootMove { pv: vec![mv], value: 0, bound: Bound::Exact, depth: 0, nodes: 0 })
-            .collect();
+        let mut moves: Vec<RootMove> =
+            std::iter::from_fn(|| picker.next(game, &experience.history))
+                .filter(|mv| !shared.request.banned.contains(mv))
+                .map(|mv| RootMove {
+                    pv: vec![mv],
+                    value: 0,
+                    bound: Bound::Exact,
+                    depth: 0,
+                    nodes: 0,
+                })
+                .collect();
+        // Even a move that gets mated is better: the opponent has yet to find the mate.
+        let lawful: Vec<RootMove> =
+            moves.iter().filter(|it| !endings::forfeits(game, it.pv[0])).cloned().collect();
+        if !lawful.is_empty() {
+            moves = lawful;
+        }
         let lines = shared.request.lines.max(1).min(moves.len());
         Self { worker, moves, lines }
     }
@@ -97,7 +109,7 @@ impl<'a> Root<'a> {
         let confidence = Confidence {
             stability: earlier().take_while(|(mv, _)| *mv == best.pv[0]).count() as u32,
             node_share: best.nodes as f64 / worker.nodes as f64,
-            score_drop: earlier().take(3).last().map_or(0, |(_, value)| value - best.value),
+            score_drop: earlier().take(3).next_back().map_or(0, |(_, value)| value - best.value),
         };
         let is_forced = self.moves.len() == 1 && worker.root_depth >= 4;
         let is_mate_settled = mate_plies.is_some_and(|plies| worker.root_depth >= 2 * plies + 4);
@@ -148,9 +160,8 @@ impl<'a> Root<'a> {
     /// The root's own move loop. Each move that raises alpha goes to the front, at `line`.
     fn search_moves(&mut self, line: usize, mut task: Task) -> Value {
         let worker = &mut self.worker;
-        let likeness = Likeness::of(worker.game.position());
-        let eval = (!worker.game.in_check()).then(|| worker.evaluate(likeness));
-        let node = worker.survey(None, eval, likeness, true);
+        let eval = (!worker.game.in_check()).then(|| worker.evaluate());
+        let node = worker.survey(None, eval, true);
         let mut best_value = -INFINITE;
         for index in line..self.moves.len() {
             let root_move = &mut self.moves[index];

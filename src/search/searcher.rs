@@ -35,7 +35,7 @@ pub const MAX_THREADS: usize = 256;
 pub struct Searcher {
     table: Arc<Table>,
     threads: usize,
-    /// One for each thread that has searched since the last clearing.
+    /// One for each thread that has searched with this table.
     experience: Vec<Experience>,
 }
 
@@ -68,7 +68,7 @@ impl Searcher {
         // An unused table is left alone, so that its pages stay unmapped.
         if !self.experience.is_empty() {
             self.table.clear();
-            self.experience.clear();
+            self.experience.iter_mut().for_each(Experience::clear);
         }
     }
 

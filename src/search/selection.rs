@@ -1,7 +1,7 @@
 //! Where the search spends its effort: what it prunes, reduces and extends.
 
 use super::node::{Candidate, Node, Task};
-use super::ordering::Picker;
+use super::ordering::{Picker, Quiets};
 use super::params::{self, PLY};
 use super::table::Entry;
 use super::value::{self, Value};
@@ -27,6 +27,13 @@ fn base_reduction(depth: i32, number: i32) -> i32 {
     params::reduction_base() + log(depth) * log(number) * params::reduction_slope() / (32 * 32)
 }
 
+/// Whether a quiet move and `depth` more plies could not lift `eval` above `alpha`.
+#[inline(always)]
+fn is_hopeless(eval: Value, alpha: Value, depth: i32) -> bool {
+    depth <= params::futility_max_depth()
+        && eval + params::futility_base() + params::futility_margin() * depth <= alpha
+}
+
 /// What searching a node without its table move showed.
 pub(super) enum Singularity {
     /// The move is searched this much deeper, or shallower.
@@ -36,6 +43,18 @@ pub(super) enum Singularity {
 }
 
 impl Worker<'_> {
+    /// Reverse futility so near the leaves that even the table is not worth the wait.
+    #[inline(always)]
+    pub fn prune_unseen(&self, task: Task, eval: Option<Value>) -> Option<Value> {
+        let Task { beta, depth, .. } = task;
+        let is_safe = depth <= params::unseen_max_depth()
+            && eval? - params::reverse_futility_margin() * depth >= beta
+            && self.is_selective
+            && task.excluded.is_none()
+            && !value::is_loss(beta);
+        is_safe.then_some(eval?.midpoint(beta))
+    }
+
     /// Settles a null-window node without its moves, if Eval or a shallow search is far enough off.
     #[inline(always)]
     pub fn prune_node(&mut self, task: Task, node: &Node) -> Option<Value> {
@@ -101,10 +120,10 @@ impl Worker<'_> {
         }
         let mut picker = Picker::new(None, None, self.context(0));
         while let Some(mv) = picker.next_good_capture(&self.game, &self.experience.history) {
-            self.prefetch(mv);
             if !exchange::wins_at_least(self.game.position(), mv, raised - node.eval?) {
                 continue;
             }
+            self.prefetch(mv);
             self.make(mv);
             let mut value = -self.quiesce::<false>(-raised, 1 - raised);
             if value >= raised {
@@ -125,6 +144,13 @@ impl Worker<'_> {
         None
     }
 
+    /// Whether Eval is so far below alpha that, of the quiet moves, only a check could help.
+    #[inline(always)]
+    pub fn is_futile(&self, Task { alpha, depth, .. }: Task, node: &Node) -> bool {
+        self.is_selective
+            && node.eval.is_some_and(|eval| is_hopeless(eval, alpha, (depth - 2).max(0)))
+    }
+
     /// Whether a move is too late, too slow or too costly to search. It may end the quiet moves.
     #[inline(always)]
     pub fn prunes_move(
@@ -138,7 +164,7 @@ impl Worker<'_> {
         let Candidate { mv, number, history, .. } = candidate;
         let position = self.game.position();
         if number >= (params::late_move_base() + depth * depth) >> i32::from(!node.is_improving) {
-            picker.skip_quiets();
+            picker.narrow_quiets(Quiets::None);
         }
         if candidate.is_capture || self.game.generator().gives_check(mv) {
             return !exchange::wins_at_least(
@@ -152,10 +178,7 @@ impl Worker<'_> {
         }
         let reduction = base_reduction(depth, number) - history * PLY / params::reduction_history();
         let reduced = (depth - 1 - reduction / PLY).max(0);
-        let hope = params::futility_base() + params::futility_margin() * reduced;
-        if reduced <= params::futility_max_depth()
-            && node.eval.is_some_and(|eval| eval + hope <= alpha)
-        {
+        if node.eval.is_some_and(|eval| is_hopeless(eval, alpha, reduced)) {
             return true;
         }
         !exchange::wins_at_least(position, mv, -params::quiet_exchange_margin() * reduced * reduced)

@@ -233,12 +233,9 @@ mod tests {
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
         let table = Table::new(1).unwrap();
-        for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
+        for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 5), (5, 1)] {
             table.store(key, 0, entry(0, depth));
         }
-        assert_eq!(
-            [1, 2, 3, 4].map(|key| table.probe(key, 0).is_some()),
-            [true, false, true, true]
-        );
+        assert_eq!((1..=5).filter(|&key| table.probe(key, 0).is_none()).collect::<Vec<_>>(), [2]);
     }
 }

@@ -23,7 +23,9 @@ fn search(request: &Request) -> Report {
 
 fn replayed(game: &Game, pv: &[Move]) -> Game {
     let mut game = game.clone();
-    pv.iter().for_each(|&mv| game.play(mv).unwrap());
+    for &mv in pv {
+        game.play(mv).unwrap();
+    }
     game
 }
 
@@ -51,7 +53,7 @@ fn without_pruning_it_finds_every_mate_that_minimax_finds() {
             return;
         }
         let mut game = Game::new(game.position().clone());
-        let deepest = if game.position().occupied().len() <= 14 { 3 } else { 2 };
+        let deepest = if game.position().occupied().len() <= 20 { 3 } else { 2 };
         let Some(moves) = (1..=deepest).find(|&moves| mates_within(&mut game, moves)) else {
             return;
         };
@@ -178,6 +180,14 @@ fn a_win_by_repetition_is_taken_and_not_called_a_mate() {
     let line = &search(&request(&game, 5)).lines[0];
     assert_eq!(replayed(&game, &line.pv).outcome().unwrap().reason, Reason::PerpetualCheck);
     assert!(matches!(line.score, Score::Cp(19_000..)), "{line:?}");
+}
+
+#[test]
+fn it_would_rather_be_mated_than_forfeit_by_perpetual_check() {
+    let game = game("3k5/R8/9/9/9/9/9/6r2/4p2r1/5K3 w", "a8a9 d9d8 a9a8 d8d9 a8a9 d9d8");
+    let report = search(&request(&game, 8));
+    assert_ne!(report.best_move(), "a9a8".parse().ok());
+    assert!(matches!(report.lines[0].score, Score::Mate(..0)), "{report:?}");
 }
 
 #[test]

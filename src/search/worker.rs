@@ -18,8 +18,6 @@ use crate::rules::Game;
 const NODES_BETWEEN_POLLS: u64 = 512;
 /// What the first iteration may take in spite of every limit, so that its move is not blind.
 const FIRST_ITERATION_NODES: u64 = 8192;
-/// Frames before the root, so that looking back needs no test.
-const LOOK_BACK: usize = 4;
 
 /// What the threads of one search have in common.
 pub(super) struct Shared<'a> {
@@ -38,6 +36,13 @@ pub(super) struct Experience {
     pub corrections: Corrections,
 }
 
+impl Experience {
+    pub fn clear(&mut self) {
+        self.history.clear();
+        self.corrections.clear();
+    }
+}
+
 /// What a node leaves for those around it.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
@@ -46,6 +51,7 @@ pub(super) struct Frame {
     pub is_quiet_move: bool,
     pub is_pass: bool,
     evaluator: Eval,
+    pub likeness: Likeness,
     /// Corrected Eval; none in check.
     pub eval: Option<Value>,
     pub killer: Option<Move>,
@@ -64,7 +70,8 @@ pub(super) struct Worker<'a> {
     pub timer: Option<Timer<'a>>,
     /// Plies from the root.
     pub ply: usize,
-    frames: [Frame; LOOK_BACK + MAX_PLY + 3],
+    /// By ply, as a byte: looking back from the root wraps round to frames that are never written.
+    frames: [Frame; 256],
     /// The best line found from each ply.
     pub pvs: Vec<Pv>,
     pub root_depth: i32,
@@ -90,6 +97,7 @@ impl<'a> Worker<'a> {
             is_quiet_move: false,
             is_pass: false,
             evaluator: Eval::new(game.position()),
+            likeness: Likeness::of(game.position()),
             eval: None,
             killer: None,
             cutoffs: 0,
@@ -101,7 +109,7 @@ impl<'a> Worker<'a> {
             game,
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
             ply: 0,
-            frames: [frame; LOOK_BACK + MAX_PLY + 3],
+            frames: [frame; 256],
             pvs: vec![Pv::new(); MAX_PLY + 1],
             root_depth: 0,
             seldepth: 0,
@@ -116,7 +124,7 @@ impl<'a> Worker<'a> {
     /// The frame `offset` plies below this node, or above it if negative.
     #[inline(always)]
     pub fn frame(&mut self, offset: isize) -> &mut Frame {
-        &mut self.frames[(LOOK_BACK + self.ply).wrapping_add_signed(offset)]
+        &mut self.frames[self.ply.wrapping_add_signed(offset) % 256]
     }
 
     /// The two moves that led to the node `offset` plies from this one.
@@ -135,6 +143,7 @@ impl<'a> Worker<'a> {
     pub fn make(&mut self, mv: Move) {
         let undo = self.game.make(mv);
         self.frame(1).evaluator = self.frame(0).evaluator.after(self.game.position(), &undo);
+        self.frame(1).likeness = self.frame(0).likeness.after(&undo);
         self.descend(Arrival { piece: undo.piece, to: mv.to }, undo.captured.is_none(), false);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
@@ -153,6 +162,7 @@ impl<'a> Worker<'a> {
     pub fn pass(&mut self) {
         self.game.pass();
         self.frame(1).evaluator = self.frame(0).evaluator;
+        self.frame(1).likeness = self.frame(0).likeness;
         self.table.prefetch(self.game.position().key());
         self.descend(Arrival::NONE, false, true);
     }
@@ -166,10 +176,11 @@ impl<'a> Worker<'a> {
 
     /// Eval, faded as the no-capture limit nears, and corrected by what the search has seen.
     #[inline(always)]
-    pub fn evaluate(&self, likeness: Likeness) -> Value {
+    pub fn evaluate(&self) -> Value {
         const FADING_PLIES: u32 = 120;
-        let correction = self.experience.corrections.of(likeness);
-        let eval = self.frames[LOOK_BACK + self.ply].evaluator.value(self.game.position());
+        let (frame, position) = (&self.frames[self.ply % 256], self.game.position());
+        let correction = self.experience.corrections.of(frame.likeness, position.side_to_move());
+        let eval = frame.evaluator.value(position);
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
         (eval * kept / 256 + correction).clamp(-MAX_EVAL, MAX_EVAL)

@@ -2,6 +2,7 @@
 
 use chuhe::board::{Color, START_FEN};
 use chuhe::rules::Reason;
+use chuhe::search::{Request, Searcher, Signals};
 
 use crate::endings::assert_ends;
 use crate::samples::{images, read};
@@ -141,4 +142,28 @@ fn every_ruling_of_the_shared_corpus_holds_in_all_four_images() {
         cases += 1;
     }
     assert!(cases > 100);
+}
+
+#[test]
+#[ignore = "reads ../shared"]
+fn the_search_leaves_every_losing_cycle_of_the_shared_corpus() {
+    let (corpus, mut searcher, mut cases) =
+        (read("../shared/data/repetition.tsv"), Searcher::default(), 0);
+    for line in corpus.lines().filter(|line| line.contains("-loses\t")) {
+        let fields: Vec<&str> = line.split('\t').collect();
+        for (mut game, _) in images(fields[1], fields[2]) {
+            let winner = game.outcome().unwrap().winner.unwrap();
+            let mut fatal = game.take_back();
+            if game.position().side_to_move() == winner {
+                fatal = game.take_back();
+            }
+            let has_choice = game.legal_moves().len() > 1;
+            let mut request = Request::new(game);
+            request.limits.depth = Some(5);
+            let chosen = searcher.search(&request, &Signals::default(), |_| {}).best_move();
+            assert_eq!(chosen != fatal, has_choice, "{line}");
+            cases += 1;
+        }
+    }
+    assert!(cases > 200);
 }

@@ -9,7 +9,7 @@ use chuhe::eval::tuning::{
 /// The score at which the odds are e to 1. It sets Eval's unit, so that a horse is about 400.
 const SCORE_UNIT: f32 = 300.0;
 /// Pulls weights to zero and scales to full, which settles those that few positions speak for.
-const DECAY: f32 = 4e-9;
+const DECAY: f32 = 1e-9;
 const SCALES_START: usize = 2 * WEIGHT_COUNT;
 const PARAMETERS: usize = SCALES_START + FORCES * DEFENCES;
 
