@@ -1,7 +1,5 @@
 //! Opening books in the format of `ElephantEye`'s `BOOK.DAT`.
 
-#![cfg_attr(not(test), expect(dead_code, reason = "the engine has no book option yet"))]
-
 pub mod builder;
 mod format;
 mod key;

@@ -24,7 +24,7 @@ use clap::{Parser, Subcommand};
 
 use failure::Failure;
 
-/// A xiangqi engine. With no command, it speaks UCCI or UCI on stdin and stdout.
+/// A xiangqi engine. With no command, it speaks UCCI, UCI or CECP on stdin and stdout.
 #[derive(Parser)]
 #[command(name = "chuhe", version)]
 struct Cli {

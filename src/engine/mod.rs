@@ -4,7 +4,9 @@
 //! runs the worker hands each [`Event::Finished`] back through [`Engine::finish`].
 
 mod etiquette;
+mod level;
 pub mod options;
+mod style;
 mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -14,7 +16,9 @@ use crate::board::{Move, Position};
 use crate::rules::Game;
 use crate::search::{Limits, Prober, Remembered, Report, Request, Searcher, Signals};
 pub use etiquette::Gesture;
+use level::LEVELS;
 use options::Settings;
+use style::Style;
 pub use worker::{Answer, Event, Worker};
 use worker::{Controls, Job, Task};
 
@@ -141,7 +145,9 @@ impl Engine {
         let unbounded = go.infinite || go.limits == Limits::default();
         let extent = if unbounded { State::Unbounded } else { State::Bounded };
         let request = self.request(go, started);
-        self.begin(request.map(|request| Task::Search(Box::new(request))), extent, go);
+        let task =
+            request.map(|request| Task::Search(Box::new(request), self.style(go, unbounded)));
+        self.begin(task, extent, go);
     }
 
     /// Starts a perft. The engine must be idle.
@@ -209,6 +215,19 @@ impl Engine {
         let overhead = Duration::from_millis(self.settings.overhead_ms.into());
         let lines = self.settings.lines;
         Some(Request { limits, banned, lines, overhead, started, ..Request::new(game) })
+    }
+
+    fn style(&self, go: &Go, unbounded: bool) -> Style {
+        let settings = &self.settings;
+        let wants_truth = settings.analysing || settings.lines > 1 || go.limits.mate.is_some();
+        if wants_truth || unbounded && !go.ponder {
+            return Style::analysis();
+        }
+        Style {
+            books: if settings.uses_book { Arc::clone(&settings.books) } else { Arc::default() },
+            level: LEVELS[settings.level - 1],
+            variety: settings.variety,
+        }
     }
 
     fn begin(&mut self, task: Option<Task>, extent: State, go: &Go) {

@@ -1,11 +1,15 @@
 //! Every option, declared once. Each protocol renders this table in its own way.
 
 use std::num::NonZero;
+use std::path::Path;
+use std::sync::Arc;
 use std::thread;
 
 use super::Engine;
+use super::level::LEVELS;
 use crate::OutOfMemory;
 use crate::board::excerpt;
+use crate::book::Book;
 use crate::movegen::MAX_MOVES;
 use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES};
 use crate::search::{DEFAULT_HASH_MB, MAX_THREADS};
@@ -16,6 +20,11 @@ const MAX_HASH_MB: u32 = 1 << 20;
 const AUTOMATIC_HASH_MB: usize = 64;
 /// A thread count of 0 takes every core, up to this many.
 const AUTOMATIC_THREADS: usize = 8;
+
+/// The top of Stockfish's scale, on which fairyfishnet sets a level unasked.
+const FULL_SKILL: u32 = 20;
+const RANDOMNESS_GRADES: [&str; 6] = ["none", "tiny", "small", "medium", "large", "huge"];
+const RANDOMNESS_MARGINS: [u16; 6] = [0, 3, 6, 20, 45, 100];
 
 /// How UCI and UCCI spell an empty text.
 pub const EMPTY: &str = "<empty>";
@@ -35,6 +44,12 @@ pub struct Settings {
     pub offers_draws: bool,
     pub resigns: bool,
     pub log_file: String,
+    pub uses_book: bool,
+    pub books: Arc<[Book]>,
+    /// From 1.
+    pub level: usize,
+    pub variety: u16,
+    pub analysing: bool,
 }
 
 impl Default for Settings {
@@ -51,6 +66,11 @@ impl Default for Settings {
             offers_draws: false,
             resigns: false,
             log_file: String::new(),
+            uses_book: true,
+            books: Arc::default(),
+            level: LEVELS.len(),
+            variety: 0,
+            analysing: false,
         }
     }
 }
@@ -66,6 +86,9 @@ pub enum OptionError {
     Memory(#[from] OutOfMemory),
     #[error("this build has no network, so the classical evaluation stays")]
     NoNetwork,
+    /// What is wrong with each book that was left out.
+    #[error("{}", .0.join("; "))]
+    Books(Vec<String>),
 }
 
 type Outcome = Result<(), OptionError>;
@@ -89,7 +112,7 @@ pub enum Kind {
     },
     /// Empty by default.
     Text {
-        field: fn(&mut Settings) -> &mut String,
+        set: fn(&mut Settings, &str) -> Outcome,
     },
     Button {
         press: fn(&mut Engine),
@@ -154,8 +177,8 @@ impl Spec {
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
                 set(&mut engine.settings, choice.ok_or_else(|| refuse(&choices.join(" or ")))?)?;
             }
-            Kind::Text { field } => {
-                *field(&mut engine.settings) = if value == EMPTY { "" } else { value }.into();
+            Kind::Text { set } => {
+                set(&mut engine.settings, if value == EMPTY { "" } else { value })?;
             }
             Kind::Button { press } => press(engine),
         }
@@ -194,6 +217,38 @@ pub static OPTIONS: &[Spec] = &[
                 Ok(())
             },
         },
+    ),
+    Spec::new(
+        ["OwnBook", "usebook", "Own Book"],
+        Kind::Check { default: true, field: |settings| &mut settings.uses_book },
+    ),
+    Spec::new(["BookFile", "bookfiles", "Book File"], Kind::Text { set: set_books }),
+    Spec::new(
+        ["Level", "level", "Level"],
+        Kind::Spin {
+            default: LEVELS.len() as u32,
+            min: 1,
+            max: LEVELS.len() as u32,
+            set: |engine, level| {
+                engine.settings.level = level as usize;
+                Ok(())
+            },
+        },
+    ),
+    Spec::new(
+        ["Randomness", "randomness", "Randomness"],
+        Kind::Combo {
+            choices: &RANDOMNESS_GRADES,
+            set: |settings, choice| {
+                let grade = RANDOMNESS_GRADES.iter().position(|&grade| grade == choice);
+                settings.variety = grade.map_or(0, |grade| RANDOMNESS_MARGINS[grade]);
+                Ok(())
+            },
+        },
+    ),
+    Spec::new(
+        ["UCI_AnalyseMode", "", ""],
+        Kind::Check { default: false, field: |settings| &mut settings.analysing },
     ),
     Spec::new(
         ["Move Overhead", "moveoverhead", "Move Overhead"],
@@ -246,7 +301,12 @@ pub static OPTIONS: &[Spec] = &[
     ),
     Spec::new(
         ["Debug Log File", "logfile", "Debug Log File"],
-        Kind::Text { field: |settings| &mut settings.log_file },
+        Kind::Text {
+            set: |settings, path| {
+                settings.log_file = path.into();
+                Ok(())
+            },
+        },
     ),
     // Clients built on Fairy-Stockfish send this unasked, and count ranks from 1. UCI2WB would
     // send it if it were advertised, and go on counting from 0.
@@ -269,7 +329,32 @@ pub static OPTIONS: &[Spec] = &[
         },
     )
     .alias(&["Eval"]),
+    Spec::new(
+        ["", "", ""],
+        Kind::Spin {
+            default: FULL_SKILL,
+            min: 0,
+            max: FULL_SKILL,
+            set: |engine, skill| {
+                engine.settings.level =
+                    1 + skill as usize * (LEVELS.len() - 1) / FULL_SKILL as usize;
+                Ok(())
+            },
+        },
+    )
+    .alias(&["Skill Level"]),
 ];
+
+fn set_books(settings: &mut Settings, paths: &str) -> Outcome {
+    let paths =
+        paths.split(';').map(|path| path.trim().trim_matches('"')).filter(|path| !path.is_empty());
+    let mut faults = Vec::new();
+    let open = |path: &str| {
+        Book::open(Path::new(path)).map_err(|fault| faults.push(fault.to_string())).ok()
+    };
+    settings.books = paths.filter_map(open).collect();
+    if faults.is_empty() { Ok(()) } else { Err(OptionError::Books(faults)) }
+}
 
 fn set_hash(engine: &mut Engine, megabytes: u32) -> Outcome {
     let megabytes = if megabytes == 0 { AUTOMATIC_HASH_MB } else { megabytes as usize };

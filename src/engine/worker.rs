@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
+use super::style::Style;
 use crate::board::{Move, Position};
 use crate::movegen::{Perft, PerftError};
 use crate::search::{Report, Request, Searcher, Signals};
@@ -23,7 +24,7 @@ pub enum Event<'a> {
 }
 
 pub(super) enum Task {
-    Search(Box<Request>),
+    Search(Box<Request>, Style),
     Count { position: Box<Position>, depth: u32, threads: usize },
 }
 
@@ -65,13 +66,19 @@ impl Worker {
     pub fn run(self, mut on_event: impl FnMut(Event) -> ControlFlow<()>) {
         for Job { task, controls } in &self.jobs {
             let answer = match task {
-                Task::Search(request) => {
+                Task::Search(request, style) => {
                     let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
-                    Answer::Search(searcher.search(&request, &controls.signals, |report| {
-                        if on_event(Event::Progress(report)).is_break() {
-                            controls.stop();
-                        }
-                    }))
+                    Answer::Search(style.search(
+                        *request,
+                        &mut searcher,
+                        &controls.signals,
+                        &mut rand::rng(),
+                        |report| {
+                            if on_event(Event::Progress(report)).is_break() {
+                                controls.stop();
+                            }
+                        },
+                    ))
                 }
                 Task::Count { position, depth, threads } => {
                     let perft = Perft { threads, ..Perft::default() };

@@ -23,5 +23,5 @@ mod value;
 mod worker;
 
 pub use report::{Bound, Line, Remembered, Report, Score};
-pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals};
+pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
 pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Prober, Searcher};

@@ -40,6 +40,15 @@ pub struct Limits {
     pub mate: Option<u32>,
 }
 
+/// Lets chance decide among moves that are nearly equal, at no cost in depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Variety {
+    /// How much worse than the best a move may look and still be chosen. It never delays a mate.
+    pub margin: u16,
+    /// The same seed favours the same moves.
+    pub seed: u64,
+}
+
 /// One search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -52,6 +61,8 @@ pub struct Request {
     pub banned: Vec<Move>,
     /// How many of the best moves get a line of their own.
     pub lines: usize,
+    /// None by default.
+    pub variety: Variety,
     /// Prune and reduce nothing: far slower, but no mate within the depth is missed.
     pub exhaustive: bool,
     /// The time that each move loses on its way to the referee's clock.
@@ -68,6 +79,7 @@ impl Request {
             limits: Limits::default(),
             banned: Vec::new(),
             lines: 1,
+            variety: Variety::default(),
             exhaustive: false,
             overhead: Duration::ZERO,
             started: Instant::now(),

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rand::prelude::*;
+
 use super::history::Arrival;
 use super::node::Task;
 use super::ordering::Picker;
@@ -9,7 +11,7 @@ use super::table::Entry;
 use super::time::Confidence;
 use super::value::{self, INFINITE, Value};
 use super::worker::Worker;
-use super::{Bound, Line, MAX_DEPTH, Report, endings, params};
+use super::{Bound, Line, MAX_DEPTH, Report, Variety, endings, params};
 use crate::board::Move;
 
 /// A search shorter than this reports only finished iterations, so as not to flood a GUI.
@@ -20,11 +22,20 @@ const REPORT_BOUNDS_AFTER_MS: u128 = 2000;
 struct RootMove {
     /// Starts with the move.
     pv: Vec<Move>,
+    /// With `favour` in it.
     value: Value,
+    /// The move's lot under [`Variety`].
+    favour: Value,
     bound: Bound,
     /// The iteration that gave `value`; 0 if none has.
     depth: i32,
     nodes: u64,
+}
+
+impl RootMove {
+    fn true_value(&self) -> Value {
+        value::shifted(self.value, -self.favour)
+    }
 }
 
 /// One thread's deepening search. Its moves are always in the order of preference.
@@ -39,6 +50,13 @@ impl<'a> Root<'a> {
         let Worker { game, table, experience, shared, .. } = &mut worker;
         let remembered = table.probe(game.position().key(), 0).and_then(|entry| entry.mv);
         let table_move = remembered.filter(|&mv| game.generator().is_legal(mv));
+        let Variety { margin, seed } = shared.request.variety;
+        // A move's lot is its own, so that all threads agree on it.
+        let favour = |mv: Move| {
+            let mut rng =
+                SmallRng::seed_from_u64(seed ^ (mv.from.index() << 8 | mv.to.index()) as u64);
+            rng.random_range(0..=margin).into()
+        };
         let mut picker = Picker::new(table_move, None, [Arrival::NONE; 2]);
         let mut moves: Vec<RootMove> =
             std::iter::from_fn(|| picker.next(game, &experience.history))
@@ -46,6 +64,7 @@ impl<'a> Root<'a> {
                 .map(|mv| RootMove {
                     pv: vec![mv],
                     value: 0,
+                    favour: favour(mv),
                     bound: Bound::Exact,
                     depth: 0,
                     nodes: 0,
@@ -93,7 +112,8 @@ impl<'a> Root<'a> {
         let (best, worker) = (&self.moves[0], &self.worker);
         if worker.shared.request.banned.is_empty() {
             let (mv, bound) = (Some(best.pv[0]), Some(best.bound));
-            let entry = Entry { mv, value: best.value, bound, depth: best.depth, was_pv: true };
+            let entry =
+                Entry { mv, value: best.true_value(), bound, depth: best.depth, was_pv: true };
             worker.table.store(worker.game.position().key(), 0, entry);
         }
     }
@@ -167,7 +187,11 @@ impl<'a> Root<'a> {
             let root_move = &mut self.moves[index];
             let nodes_before = worker.nodes;
             let candidate = worker.candidate(root_move.pv[0], (index - line) as i32 + 1);
-            let value = worker.search_move::<true>(task, &node, candidate, 0);
+            let [alpha, beta] =
+                [task.alpha, task.beta].map(|edge| value::shifted(edge, -root_move.favour));
+            let value =
+                worker.search_move::<true>(Task { alpha, beta, ..task }, &node, candidate, 0);
+            let value = value::shifted(value, root_move.favour);
             root_move.nodes += worker.nodes - nodes_before;
             if worker.is_stopped {
                 break;
@@ -195,7 +219,7 @@ impl<'a> Root<'a> {
         let known = self.moves[..self.lines].iter().enumerate();
         let lines = known.filter(|(index, root_move)| *index == 0 || root_move.depth > 0).map(
             |(_, root_move)| Line {
-                score: value::to_score(root_move.value),
+                score: value::to_score(root_move.true_value()),
                 bound: root_move.bound,
                 pv: root_move.pv.clone(),
             },

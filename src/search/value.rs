@@ -42,6 +42,11 @@ pub(super) const fn is_mate(value: Value) -> bool {
     value.abs() > RULE_WIN
 }
 
+/// An evaluation moved by `amount`. A win or a loss stays as it is.
+pub(super) fn shifted(value: Value, amount: Value) -> Value {
+    if is_decisive(value) { value } else { (value + amount).clamp(-MAX_EVAL, MAX_EVAL) }
+}
+
 /// The plies from the root to the end of a mate.
 pub(super) const fn mate_plies(value: Value) -> i32 {
     MATE - value.abs()

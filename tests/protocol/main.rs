@@ -3,6 +3,7 @@
 #![cfg(feature = "cli")]
 
 mod bad_input;
+mod books;
 mod cecp;
 mod options;
 mod pitfalls;
