@@ -261,7 +261,7 @@ impl Position {
     /// How many pieces must be on its path for the piece on `from` to capture.
     #[inline(always)]
     pub(crate) fn screens_needed(&self, from: Square) -> u32 {
-        matches!(self.piece_at(from), Some(Piece::RedCannon | Piece::BlackCannon)).into()
+        (self.piece_at(from).map_or(Piece::COUNT, Piece::index) / 2 == Kind::Cannon.index()).into()
     }
 
     /// Those of `aimers` that would hit `square` if the pieces stood on `occupied`.

@@ -11,7 +11,6 @@ use terms::{Phased, WEIGHT_COUNT};
 
 use crate::board::geometry::table;
 use crate::board::{Color, Piece, Position, Square, Undo};
-use crate::cpu;
 
 /// The insides of Eval, for the tuner. No part of the library's promise.
 #[cfg(feature = "lab")]
@@ -123,18 +122,13 @@ impl Eval {
     /// The worth of `position`, which this Eval is of.
     #[inline(always)]
     pub fn value(&self, position: &Position) -> i32 {
-        cpu::accelerated(
-            #[inline(always)]
-            || {
-                let Armies { sum, phase, scales } = self.armies;
-                let mut sum = sum + self.piece_squares;
-                classical::tally_relations(position, &mut sum);
-                let [opening, ending] = sum.parts();
-                let for_red = opening * phase + ending * (OPENING_PHASE - phase);
-                let scaled = for_red * i32::from(scales[usize::from(for_red < 0)]);
-                sign(position.side_to_move()) * scaled / (OPENING_PHASE * drawn::FULL_SCALE)
-            },
-        )
+        let Armies { sum, phase, scales } = self.armies;
+        let mut sum = sum + self.piece_squares;
+        classical::tally_relations(position, &mut sum);
+        let [opening, ending] = sum.parts();
+        let for_red = opening * phase + ending * (OPENING_PHASE - phase);
+        let scaled = for_red * i32::from(scales[usize::from(for_red < 0)]);
+        sign(position.side_to_move()) * scaled / (OPENING_PHASE * drawn::FULL_SCALE)
     }
 }
 

@@ -73,11 +73,14 @@ fn cheapest_capturer(
     waiting: SquareSet,
     between_generals: SquareSet,
 ) -> Option<Square> {
-    let screens = between_generals & (waiting | SquareSet::single(square));
-    let held = if screens.len() == 1 { screens } else { SquareSet::EMPTY };
+    let mut free = waiting;
+    if !between_generals.is_empty() {
+        let screens = between_generals & (waiting | SquareSet::single(square));
+        free = if screens.len() == 1 { waiting - screens } else { waiting };
+    }
 
     let mut cheapest = u32::MAX;
-    for from in position.aimers(side, square) & (waiting - held) {
+    for from in position.aimers(side, square) & free {
         let hits = (path(from, square) & waiting).len() == position.screens_needed(from);
         let rank = TURN[position.occupant(from).kind().index()] << 8 | from.index() as u32;
         cheapest = cheapest.min(std::hint::select_unpredictable(hits, rank, u32::MAX));

@@ -1,5 +1,6 @@
 //! Finding the best move: [`textbook`] negamax to learn from, and the full [`Searcher`] to play.
 
+mod checks;
 mod correction;
 mod endings;
 mod exchange;

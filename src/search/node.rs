@@ -155,7 +155,10 @@ impl Worker<'_> {
             if Some(mv) == task.excluded {
                 continue;
             }
-            self.prefetch(mv);
+            // Quiescence seldom asks the table, and a needless fetch is not free.
+            if task.depth > 1 {
+                self.prefetch(mv);
+            }
             number += 1;
             let candidate = self.candidate(mv, number);
             // Until some move avoids a loss, every move must be seen.

@@ -101,6 +101,12 @@ impl Picker {
         self.bad_captures.get(self.bad_captures_given - 1).copied()
     }
 
+    /// Whether the latest move is known to be a capture that loses no material.
+    #[inline(always)]
+    pub fn is_at_good_captures(&self) -> bool {
+        self.stage == Stage::GoodCaptures
+    }
+
     /// The next capture that loses no material. Those that do are put by for the end.
     #[inline(always)]
     pub fn next_good_capture(&mut self, game: &Game, history: &History) -> Option<Move> {

@@ -48,8 +48,6 @@ tunable! {
     unseen_max_depth = 3;
     reverse_futility_max_depth = 9;
     reverse_futility_margin = 70;
-    razor_max_depth = 4;
-    razor_margin = 280;
     null_min_depth = 3;
     null_base_reduction = 4;
     /// Each such lead over beta takes one more ply off the null move's search.
@@ -83,7 +81,7 @@ tunable! {
     reduction_not_improving = 700;
     reduction_table_capture = 800;
     reduction_capture = 1000;
-    reduction_check = 1000;
+    reduction_check = 1800;
     reduction_refuted_children = 800;
     /// The history that is worth one ply.
     reduction_history = 9000;
@@ -95,7 +93,7 @@ tunable! {
     continuation_weight = 16;
     capture_history_weight = 16;
     correction_weight = 16;
-    safe_check_bonus = 12_000;
+    check_bonus = 12_000;
 
     /// The moves over which a clock is spread.
     time_horizon = 40;

@@ -33,13 +33,14 @@ impl Worker<'_> {
         alpha = alpha.max(standing);
 
         // Most nodes have nothing to try, and need not wait for the table to learn it.
+        let key = self.game.position().key();
+        self.table.prefetch(key);
         let mut picker = Picker::new(None, None, self.context(0));
         let (mut best_value, mut best_move) = (standing, None);
         let mut next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
         if next.is_none() {
             return best_value;
         }
-        let key = self.game.position().key();
         let entry = self.table.probe(key, self.ply);
         if !PV
             && let Some(entry) = entry
@@ -100,7 +101,6 @@ impl Worker<'_> {
                 + exchange::gain(game.position(), mv)
                 + params::quiescence_futility_margin();
             if game.in_check() || hope > alpha || game.generator().gives_check(mv) {
-                self.prefetch(mv);
                 return Some(mv);
             }
             *best_value = hope.min(value::MAX_EVAL).max(*best_value);

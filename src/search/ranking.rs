@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
+use super::checks::Checks;
 use super::history::{Context, History};
 use super::{exchange, params};
-use crate::board::geometry::{horse_ring, soldier_origins};
-use crate::board::{Kind, Move, Position, Square, SquareSet};
+use crate::board::{Move, Square, SquareSet};
 use crate::cpu;
-use crate::movegen::{MAX_MOVES, Sink, attacks};
+use crate::movegen::{MAX_MOVES, Sink};
 use crate::rules::Game;
 
 /// The bits of a square's index.
@@ -107,37 +107,22 @@ impl Ranking {
     ) {
         let (position, mut sets) = (game.position(), Sets::default());
         history.prefetch_quiets(context, position.side_to_move());
-        let posts = checking_posts(position);
-        let any_post = posts.into_iter().fold(SquareSet::EMPTY, SquareSet::union);
-        sets.fill(game, if only_checks { any_post } else { SquareSet::ALL } - position.occupied());
+        let checks = Checks::of(position);
         self.ranks.clear();
+        sets.fill(game, !position.occupied());
         for &(from, targets) in &sets.0 {
             let piece = position.occupant(from);
-            let (scores, checks) =
-                (history.of_quiets(context, piece, from), posts[piece.kind().index()]);
+            let (scores, checks) = (
+                history.of_quiets(context, piece, from),
+                targets & checks.targets(piece.kind(), from),
+            );
             for to in if only_checks { SquareSet::EMPTY } else { targets - checks } {
                 self.add(Move::new(from, to), scores.to(to));
             }
-            for to in targets & checks {
-                let is_safe = exchange::wins_at_least(position, Move::new(from, to), 0);
-                self.add(
-                    Move::new(from, to),
-                    scores.to(to) + i32::from(is_safe) * params::safe_check_bonus(),
-                );
+            for to in checks {
+                self.add(Move::new(from, to), scores.to(to) + params::check_bonus());
             }
         }
         self.finish();
     }
-}
-
-/// By kind, the squares from which a raider would most likely check.
-#[inline(always)]
-fn checking_posts(position: &Position) -> [SquareSet; 7] {
-    let general = position.general(!position.side_to_move());
-    let mut posts = [SquareSet::EMPTY; 7];
-    posts[Kind::Horse.index()] = horse_ring(general);
-    posts[Kind::Chariot.index()] = attacks::chariot(position, general);
-    posts[Kind::Cannon.index()] = attacks::cannon_posts(position, general);
-    posts[Kind::Soldier.index()] = soldier_origins(position.side_to_move(), general);
-    posts
 }

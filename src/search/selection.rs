@@ -58,7 +58,7 @@ impl Worker<'_> {
     /// Settles a null-window node without its moves, if Eval or a shallow search is far enough off.
     #[inline(always)]
     pub fn prune_node(&mut self, task: Task, node: &Node) -> Option<Value> {
-        let Task { alpha, beta, depth, .. } = task;
+        let Task { beta, depth, .. } = task;
         let eval = node.eval?;
         if value::is_decisive(beta) {
             return None;
@@ -72,14 +72,6 @@ impl Worker<'_> {
         let margin = params::reverse_futility_margin() * (depth - i32::from(node.is_improving));
         if depth <= params::reverse_futility_max_depth() && estimate - margin.max(20) >= beta {
             return Some(estimate.midpoint(beta));
-        }
-
-        // Razoring: too far behind for anything but a capture to help.
-        if depth <= params::razor_max_depth() && estimate + params::razor_margin() * depth < alpha {
-            let value = self.quiesce::<false>(alpha, beta);
-            if value <= alpha {
-                return Some(value);
-            }
         }
 
         if estimate >= beta
@@ -123,7 +115,6 @@ impl Worker<'_> {
             if !exchange::wins_at_least(self.game.position(), mv, raised - node.eval?) {
                 continue;
             }
-            self.prefetch(mv);
             self.make(mv);
             let mut value = -self.quiesce::<false>(-raised, 1 - raised);
             if value >= raised {
@@ -163,15 +154,16 @@ impl Worker<'_> {
         let Task { alpha, depth, .. } = task;
         let Candidate { mv, number, history, .. } = candidate;
         let position = self.game.position();
+        // Mates are made of checks that give a piece away, so no check is pruned.
+        if self.game.generator().gives_check(mv) {
+            return false;
+        }
+        if candidate.is_capture {
+            let floor = -params::capture_exchange_margin() * depth;
+            return !picker.is_at_good_captures() && !exchange::wins_at_least(position, mv, floor);
+        }
         if number >= (params::late_move_base() + depth * depth) >> i32::from(!node.is_improving) {
             picker.narrow_quiets(Quiets::None);
-        }
-        if candidate.is_capture || self.game.generator().gives_check(mv) {
-            return !exchange::wins_at_least(
-                position,
-                mv,
-                -params::capture_exchange_margin() * depth,
-            );
         }
         if history < -params::history_prune_margin() * depth {
             return true;

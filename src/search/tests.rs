@@ -155,6 +155,13 @@ fn several_threads_give_legal_lines() {
 }
 
 #[test]
+fn a_short_mate_by_sacrifices_is_seen_in_time() {
+    let game = game("2bak4/4a4/c3b3n/2n1C1p1p/9/P1B2RP1P/2r3p2/2cAB1N2/4A4/2N1KC3 b", "g3g2 e1f2");
+    let report = search(&request(&game, 12));
+    assert!(matches!(report.lines[0].score, Score::Cp(..0) | Score::Mate(..0)), "{report:?}");
+}
+
+#[test]
 fn stalemate_is_a_win() {
     let game = game("3k5/9/4P4/9/9/9/9/9/9/5K3 w", "");
     let line = &search(&request(&game, 4)).lines[0];

@@ -12,10 +12,9 @@ fn xqwizard_sends_options_unasked_with_zero_for_automatic() {
     let options = "usemillisec true,promotion false,ponder false,hashsize 0,threads 0,idle none,\
                    pruning large,knowledge large,randomness small,style normal,usebook true,\
                    bookfiles C:\\Program Files\\BOOK.DAT,guiname XQWizard,newgame";
-    assert_eq!(
-        engine.sync(&format!("setoption {}", options.replace(',', "\nsetoption "))),
-        [""; 0]
-    );
+    let said = engine.sync(&format!("setoption {}", options.replace(',', "\nsetoption ")));
+    assert_eq!(said.len(), 1);
+    assert_says(&said, "cannot read the book C:\\Program Files\\BOOK.DAT");
     engine.search("go depth 4").assert_legal(&played(""));
 }
 
