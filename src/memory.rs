@@ -54,27 +54,22 @@ impl<const WORDS: usize> SharedTable<WORDS> {
 
 /// A table is read at random, so with small pages nearly every read misses the TLB as well.
 #[cfg(target_os = "linux")]
-fn prefer_huge_pages(words: &[AtomicU64]) {
+pub(crate) fn prefer_huge_pages<T>(table: &[T]) {
     const HUGE_PAGE: usize = 2 << 20;
     const MADV_HUGEPAGE: i32 = 14;
     unsafe extern "C" {
         fn madvise(start: *const u8, len: usize, advice: i32) -> i32;
     }
-    let skipped = words.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-    if let Some(pages) = words.get(skipped / size_of::<AtomicU64>()..) {
+    let skipped = table.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    if let Some(bytes) = size_of_val(table).checked_sub(skipped) {
+        let start = table.as_ptr().cast::<u8>().wrapping_add(skipped);
         // SAFETY: the range is ours, and this advice changes no contents. A refusal does no harm.
-        unsafe {
-            madvise(
-                pages.as_ptr().cast(),
-                size_of_val(pages) / HUGE_PAGE * HUGE_PAGE,
-                MADV_HUGEPAGE,
-            )
-        };
+        unsafe { madvise(start, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages(_: &[AtomicU64]) {}
+pub(crate) fn prefer_huge_pages<T>(_: &[T]) {}
 
 /// Starts to fetch `place` into the cache.
 #[inline(always)]

@@ -3,6 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use crate::board::{Color, Piece, Position, Square};
+use crate::notation::Notation;
 
 /// The characters that stand for the pieces.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -14,6 +15,14 @@ pub enum Glyphs {
 }
 
 impl Glyphs {
+    /// Those that a reader of `notation` expects.
+    pub fn fitting(notation: Notation) -> Self {
+        match notation {
+            Notation::Chinese | Notation::Traditional => Self::Chinese,
+            _ => Self::Letters,
+        }
+    }
+
     /// A point, two columns wide. No symbol of uncertain width is used, so any font lines up.
     fn point(self, piece: Option<Piece>) -> String {
         // In the order of `Piece::ALL`.

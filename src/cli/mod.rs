@@ -16,6 +16,7 @@ mod output;
 mod output_file;
 mod perft;
 mod setup;
+mod solve;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
@@ -37,6 +38,8 @@ enum Command {
     /// Find the best move in a position, or in each of a file of them
     #[command(alias = "analyse")]
     Analyze(analyze::Args),
+    /// Prove a forced mate in a position, or in each of a file of them
+    Solve(solve::Args),
     /// Rule on a game: the result, and why
     Judge(judge::Args),
     /// Write game files as UTF-8 PGN or JSON
@@ -62,6 +65,7 @@ pub fn run() -> ExitCode {
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("warn"));
     let done = match command {
         Command::Analyze(args) => analyze::run(&args),
+        Command::Solve(args) => solve::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Book(command) => book::run(&command),

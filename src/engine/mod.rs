@@ -5,6 +5,7 @@
 
 mod etiquette;
 mod level;
+mod mate;
 pub mod options;
 mod style;
 mod worker;
@@ -144,9 +145,10 @@ impl Engine {
     pub fn start(&mut self, go: &Go, started: Instant) {
         let unbounded = go.infinite || go.limits == Limits::default();
         let extent = if unbounded { State::Unbounded } else { State::Bounded };
-        let request = self.request(go, started);
-        let task =
-            request.map(|request| Task::Search(Box::new(request), self.style(go, unbounded)));
+        let task = self.request(go, started).map(Box::new).map(|request| match go.limits.mate {
+            Some(_) => Task::Prove { request, hash_mb: self.settings.hash_mb },
+            None => Task::Search(request, self.style(go, unbounded)),
+        });
         self.begin(task, extent, go);
     }
 
@@ -219,7 +221,7 @@ impl Engine {
 
     fn style(&self, go: &Go, unbounded: bool) -> Style {
         let settings = &self.settings;
-        let wants_truth = settings.analysing || settings.lines > 1 || go.limits.mate.is_some();
+        let wants_truth = settings.analysing || settings.lines > 1;
         if wants_truth || unbounded && !go.ponder {
             return Style::analysis();
         }

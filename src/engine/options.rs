@@ -34,6 +34,8 @@ pub const EMPTY: &str = "<empty>";
 #[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
 pub struct Settings {
     pub threads: usize,
+    /// For the mate prover, whose table is its own.
+    pub hash_mb: usize,
     pub lines: usize,
     pub overhead_ms: u32,
     pub ponder: bool,
@@ -56,6 +58,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             threads: 1,
+            hash_mb: DEFAULT_HASH_MB,
             lines: 1,
             overhead_ms: DEFAULT_OVERHEAD_MS,
             ponder: false,
@@ -358,7 +361,9 @@ fn set_books(settings: &mut Settings, paths: &str) -> Outcome {
 
 fn set_hash(engine: &mut Engine, megabytes: u32) -> Outcome {
     let megabytes = if megabytes == 0 { AUTOMATIC_HASH_MB } else { megabytes as usize };
-    Ok(engine.searcher().set_hash(megabytes)?)
+    engine.searcher().set_hash(megabytes)?;
+    engine.settings.hash_mb = megabytes;
+    Ok(())
 }
 
 #[expect(clippy::unnecessary_wraps, reason = "every spin option's setter has one type")]

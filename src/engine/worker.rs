@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
+use super::mate;
 use super::style::Style;
 use crate::board::{Move, Position};
 use crate::movegen::{Perft, PerftError};
@@ -25,6 +26,7 @@ pub enum Event<'a> {
 
 pub(super) enum Task {
     Search(Box<Request>, Style),
+    Prove { request: Box<Request>, hash_mb: usize },
     Count { position: Box<Position>, depth: u32, threads: usize },
 }
 
@@ -65,21 +67,25 @@ impl Worker {
     /// Works on the calling thread until `on_event` breaks or the engine is dropped.
     pub fn run(self, mut on_event: impl FnMut(Event) -> ControlFlow<()>) {
         for Job { task, controls } in &self.jobs {
+            let searcher = || self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+            let signals = &controls.signals;
+            let on_report = |report: &Report| {
+                if on_event(Event::Progress(report)).is_break() {
+                    controls.stop();
+                }
+            };
             let answer = match task {
                 Task::Search(request, style) => {
-                    let mut searcher = self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
-                    Answer::Search(style.search(
-                        *request,
-                        &mut searcher,
-                        &controls.signals,
-                        &mut rand::rng(),
-                        |report| {
-                            if on_event(Event::Progress(report)).is_break() {
-                                controls.stop();
-                            }
-                        },
-                    ))
+                    let rng = &mut rand::rng();
+                    Answer::Search(style.search(*request, &mut searcher(), signals, rng, on_report))
                 }
+                Task::Prove { request, hash_mb } => Answer::Search(mate::search(
+                    &request,
+                    hash_mb,
+                    &mut searcher(),
+                    signals,
+                    on_report,
+                )),
                 Task::Count { position, depth, threads } => {
                     let perft = Perft { threads, ..Perft::default() };
                     Answer::Count(perft.divide(&position, depth, &controls.stop_count))

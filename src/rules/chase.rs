@@ -16,7 +16,7 @@ pub(crate) enum Reading {
 }
 
 /// Those of `candidates` that the quiet move `mv` chases.
-pub(super) fn chased_by(
+pub(crate) fn chased_by(
     position: &mut Position,
     mv: Move,
     candidates: SquareSet,

@@ -105,7 +105,13 @@ impl Game {
     /// The plies that count towards the no-capture limit.
     #[inline(always)]
     pub fn no_capture_plies(&self) -> u32 {
-        self.frame().no_capture.plies
+        self.no_capture_count().plies
+    }
+
+    /// Those plies, and all else that decides how their count goes on.
+    #[inline(always)]
+    pub(crate) fn no_capture_count(&self) -> NoCaptureCount {
+        self.frame().no_capture
     }
 
     /// The count of [`Game::no_capture_plies`] at which the game is drawn.

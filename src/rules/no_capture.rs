@@ -8,8 +8,8 @@ pub const DEFAULT_NO_CAPTURE_LIMIT: u32 = 120;
 /// A side's later checks do not count, so that checking cannot run the count out.
 const COUNTED_CHECKS: u8 = 10;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct NoCaptureCount {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct NoCaptureCount {
     pub plies: u32,
     checks: [u8; 2],
     /// The latest move was a check that did not count, so the reply does not count either.

@@ -91,7 +91,7 @@ impl Game {
 }
 
 /// Whether neither side has a piece that can cross the river.
-fn only_guards_remain(position: &Position) -> bool {
+pub(crate) fn only_guards_remain(position: &Position) -> bool {
     let raiders =
         |color: Color| position.strong_pieces(color) | position.pieces(color, Kind::Soldier);
     (raiders(Color::Red) | raiders(Color::Black)).is_empty()

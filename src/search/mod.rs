@@ -8,6 +8,8 @@ mod history;
 mod node;
 mod ordering;
 mod params;
+#[cfg(feature = "cli")]
+pub(crate) mod prover;
 mod quiescence;
 mod ranking;
 mod report;

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use chuhe::board::START_FEN;
 use serde_json::Value;
 
-use crate::support::{MATE_IN_ONE, MATED, feed, finish, run, save, spawn};
+use crate::support::{CHUHE, MATE_IN_ONE, MATED, feed, finish, run, save, spawn};
 
 const QUICKLY: [&str; 5] = ["analyze", "-", "--json", "--depth", "1"];
 
@@ -106,7 +106,7 @@ fn an_answer_does_not_wait_for_the_next_line() {
 
 /// Sends Ctrl-C after the first line of output, with stdin still open.
 #[cfg(unix)]
-fn interrupted(args: &[&str], input: &str) -> crate::support::Run {
+pub fn interrupted(args: &[&str], input: &str) -> crate::support::Run {
     let mut child = spawn(args);
     let mut stdin = child.stdin.take().unwrap();
     stdin.write_all(input.as_bytes()).unwrap();
@@ -135,4 +135,32 @@ fn ctrl_c_ends_a_batch_whether_it_is_searching_or_waiting() {
     let objects = run.failed(1, "stdin: ").objects();
     assert!(objects.len() <= 1 && objects.iter().all(|object| object["bestmove"].is_string()));
     interrupted(&args, &format!("{MATED}\n")).failed(1, "interrupted");
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn gnu_parallel_splits_a_batch_and_changes_no_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = format!("startpos\r\n# a comment\n{MATED}\n\n\n\n\n\n{MATE_IN_ONE}\n").repeat(4);
+    let path = save(folder.path(), "positions", &lines);
+    let answers = |run: crate::support::Run| {
+        let mut objects = run.succeeded().objects();
+        for object in &mut objects {
+            (object["time_ms"], object["line"]) = (Value::Null, Value::Null);
+        }
+        objects
+    };
+    for command in ["analyze", "solve"] {
+        let args = [command, "-", "--nodes", "20000", "--json"];
+        let parallel = std::process::Command::new("parallel")
+            .args(["--pipe", "--keep-order", "--quote", "-N", "2", "--jobs", "2", CHUHE])
+            .args(args)
+            .env("PARALLEL_HOME", folder.path())
+            .stdin(std::fs::File::open(&path).unwrap())
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped())
+            .spawn();
+        let whole = answers(feed(&args, &lines));
+        assert_eq!((whole.len(), answers(finish(parallel.unwrap()))), (12, whole));
+    }
 }

@@ -8,5 +8,6 @@ mod batch;
 mod games;
 mod judge;
 mod perft;
+mod solve;
 mod support;
 mod usage;

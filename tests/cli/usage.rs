@@ -22,6 +22,8 @@ fn bad_usage_has_status_2_and_names_the_argument() {
         ("analyze startpos --jobs 0", "--jobs"),
         ("analyze startpos --notation morse", "--notation"),
         ("analyze startpos --search minimax --lines 2", "--search full"),
+        ("solve", "INPUT"),
+        ("solve startpos --depth 200", "--depth"),
         ("perft", "DEPTH"),
         ("perft 65", "DEPTH"),
         ("perft 1 --suite a --divide", "--divide"),
@@ -35,7 +37,9 @@ fn bad_usage_has_status_2_and_names_the_argument() {
 
 #[test]
 fn a_hash_table_that_cannot_be_had_is_refused() {
-    for command in [&["analyze", "startpos"][..], &["perft", "2"], &["bench"]] {
+    for command in
+        [&["analyze", "startpos"][..], &["solve", "startpos"], &["perft", "2"], &["bench"]]
+    {
         run(&[command, &["--hash", "99999999999999"]].concat()).failed(1, "cannot allocate");
     }
 }

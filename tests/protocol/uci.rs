@@ -38,6 +38,17 @@ fn go_mate_ends_on_the_mate_or_gives_up() {
     assert!(said.number("mate") == 1 && said.number("depth") < 5);
     let drawn = "3k5/4a4/9/9/9/9/9/9/4A4/4K4 w";
     engine.search(&format!("position fen {drawn}\ngo mate 2")).assert_legal(&set_up(drawn));
+    engine.search("position startpos\ngo mate 2").assert_legal(&played(""));
+    engine.send("go mate 30").search("stop").assert_legal(&played(""));
+}
+
+#[test]
+fn go_mate_proves_a_quiet_mate_among_the_moves_allowed() {
+    let mut engine = Chuhe::start("uci");
+    let said = engine.search("position fen 3k5/9/9/4P4/9/9/9/9/9/4K4 w\ngo mate 9");
+    assert_eq!((said.number("mate"), said.number("depth")), (3, 5));
+    let said = engine.search("go mate 9 searchmoves e6f6");
+    assert!(said.number("mate") >= 3 && said.info().contains(" pv e6f6 "), "{said:#?}");
 }
 
 #[test]

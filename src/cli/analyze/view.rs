@@ -52,11 +52,7 @@ enum JsonScore {
 impl View {
     pub fn new(notation: Option<Notation>, glyphs: Option<Glyphs>) -> Self {
         let notation = notation.unwrap_or(Notation::Wxf);
-        let fitting = match notation {
-            Notation::Chinese | Notation::Traditional => Glyphs::Chinese,
-            _ => Glyphs::Letters,
-        };
-        Self { notation, glyphs: glyphs.unwrap_or(fitting) }
+        Self { notation, glyphs: glyphs.unwrap_or(Glyphs::fitting(notation)) }
     }
 
     /// The board and the head of the table.

@@ -31,8 +31,8 @@ const FLAGS: [&str; 4] = ["infinite", "ponder", "draw", "searchmoves"];
 
 /// The time to think over a draw offer that comes with no limit.
 const TIME_FOR_AN_OFFER: Duration = Duration::from_secs(1);
-/// Pruning hides a mate for some iterations. After this many more, a bare `go mate` gives up.
-const MATE_SLACK: u32 = 16;
+/// A bare `go mate` that can settle nothing gives up after about a minute's worth of nodes.
+const NODES_FOR_A_MATE: u64 = 300_000_000;
 
 /// What a `go` asks for.
 pub enum Order {
@@ -82,6 +82,10 @@ impl Order {
         if go.draw_offered && !go.infinite && go.limits == Limits::default() {
             go.limits.move_time = Some(TIME_FOR_AN_OFFER);
         }
+        let bare = Limits { mate: go.limits.mate, ..Limits::default() };
+        if bare.mate.is_some() && !go.infinite && go.limits == bare {
+            go.limits.nodes = Some(NODES_FOR_A_MATE);
+        }
         (Self::Search(go), complaint)
     }
 }
@@ -117,18 +121,14 @@ impl Numbers<'_> {
             increment: increment.unwrap_or_default(),
             moves_to_go: self.count("movestogo").filter(|&moves| moves > 0),
         });
-        let mut limits = Limits {
+        Limits {
             depth: self.count("depth"),
             nodes: self.0.get("nodes").map(|&nodes| nodes as u64),
             move_time,
             clock,
+            mate: self.count("mate"),
             ..Limits::default()
-        };
-        let mate = self.count("mate").map(|moves| moves.min(u16::MAX.into()));
-        if limits == Limits::default() {
-            limits.depth = mate.map(|moves| 2 * moves + MATE_SLACK);
         }
-        Limits { mate, ..limits }
     }
 }
 

@@ -1,0 +1,124 @@
+//! A solution, as text for people or as JSON.
+
+use serde::Serialize;
+
+use crate::board::Move;
+use crate::cli::Failure;
+use crate::cli::diagram::{Glyphs, diagram};
+use crate::cli::output::{printable, say, say_json};
+use crate::cli::setup::Setup;
+use crate::notation::Notation;
+use crate::rules::{Game, Outcome};
+use crate::search::prover::{Solution, Verdict};
+
+#[derive(Clone, Copy)]
+pub struct View {
+    notation: Notation,
+    glyphs: Glyphs,
+}
+
+#[derive(Serialize)]
+struct JsonSolution<'a> {
+    fen: String,
+    status: &'static str,
+    mate: Option<u32>,
+    pv: Vec<String>,
+    text: String,
+    shortest: bool,
+    no_mate_within: Option<u32>,
+    nodes: u64,
+    time_ms: u128,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+impl View {
+    pub fn new(notation: Option<Notation>, glyphs: Option<Glyphs>) -> Self {
+        let notation = notation.unwrap_or(Notation::Wxf);
+        Self { notation, glyphs: glyphs.unwrap_or(Glyphs::fitting(notation)) }
+    }
+
+    pub fn heading(self, game: &Game) -> Result<(), Failure> {
+        let position = game.position();
+        let (board, side) = (diagram(position, self.glyphs), position.side_to_move());
+        say(format_args!("{board}\n\n{position}\n{side} to move.\n"))
+    }
+
+    /// A mate that is shorter than the last.
+    pub fn progress(self, game: &Game, solution: &Solution) -> Result<(), Failure> {
+        let (mate, seconds) = (solution.mate().unwrap_or_default(), solution.elapsed.as_secs_f64());
+        say(format_args!("{seconds:>6.2} s  mate in {mate:<2}  {}", self.text(game, solution)))
+    }
+
+    pub fn conclusion(self, game: &Game, solution: &Solution) -> Result<(), Failure> {
+        let verdict = verdict(game, solution);
+        match solution.mate() {
+            Some(_) => say(format_args!("\n{verdict}\n{}", self.text(game, solution))),
+            None => say(verdict),
+        }
+    }
+
+    /// One position of a batch.
+    pub fn entry(self, setup: &Setup, solution: &Solution) -> Result<(), Failure> {
+        let game = &setup.game;
+        let id = setup.id().map(|id| format!("  {}", printable(id))).unwrap_or_default();
+        let answer = format!("{}  {}", verdict(game, solution), self.text(game, solution));
+        say(format_args!("{}{id}\n  {}", game.position(), answer.trim_end()))
+    }
+
+    /// `line` is the position's place in a batch.
+    pub fn json(
+        self,
+        setup: &Setup,
+        solution: &Solution,
+        line: Option<u64>,
+    ) -> Result<(), Failure> {
+        let (game, outcome) = (&setup.game, setup.game.outcome());
+        let (status, no_mate_within) = match solution.verdict {
+            Verdict::Mate(_) => ("mate", Some(solution.no_mate_within)),
+            Verdict::NoMate => ("no-mate", None),
+            Verdict::Unknown => ("unknown", Some(solution.no_mate_within)),
+        };
+        say_json(&JsonSolution {
+            fen: game.position().to_string(),
+            status,
+            mate: solution.mate(),
+            pv: solution.line().iter().map(Move::to_string).collect(),
+            text: self.text(game, solution),
+            shortest: solution.is_shortest(),
+            no_mate_within,
+            nodes: solution.nodes,
+            time_ms: solution.elapsed.as_millis(),
+            line,
+            id: setup.id(),
+            result: outcome.map(Outcome::result),
+            reason: outcome.map(|outcome| outcome.reason.to_string()),
+        })
+    }
+
+    fn text(self, game: &Game, solution: &Solution) -> String {
+        self.notation.write_line(game.position(), solution.line())
+    }
+}
+
+fn verdict(game: &Game, solution: &Solution) -> String {
+    let ruled_out = match solution.no_mate_within {
+        0 => String::new(),
+        moves => format!(" There is none in {moves} or fewer."),
+    };
+    match (solution.mate(), game.outcome()) {
+        (Some(moves), _) if solution.is_shortest() => format!("Mate in {moves}, proved shortest."),
+        (Some(moves), _) => format!("Mate in {moves}, not proved shortest.{ruled_out}"),
+        (None, Some(outcome)) => format!("No mate, as the game is over: {outcome}."),
+        (None, None) if solution.verdict == Verdict::NoMate => {
+            format!("No mate: {} can always avoid it.", !game.position().side_to_move())
+        }
+        (None, None) => format!("Unknown: no mate was proved.{ruled_out}"),
+    }
+}
