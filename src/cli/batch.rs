@@ -5,10 +5,9 @@
 
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -80,13 +79,9 @@ pub fn run<T: Send + 'static>(
         start(lines, workers).map_err(|error| Failure::at("cannot start a job", error))?;
 
     let (mut done, mut bad) = (0_u64, 0_u64);
-    loop {
-        // The reader may wait on stdin for ever, and Ctrl-C must not.
-        let (number, answer) = match promises.recv_timeout(Duration::from_millis(50)) {
-            Ok(promise) => promise?,
-            Err(RecvTimeoutError::Timeout) if !interrupt::signals().is_stopped() => continue,
-            Err(_) => break,
-        };
+    // The reader may wait on stdin for ever, and Ctrl-C must not.
+    while let Some(promise) = interrupt::receive(&promises) {
+        let (number, answer) = promise?;
         match answer.recv() {
             Ok(Ok(answer)) => progress.suspend(|| print(number, answer))?,
             Ok(Err(error)) => {

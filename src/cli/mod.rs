@@ -15,6 +15,7 @@ mod lines;
 mod output;
 mod output_file;
 mod perft;
+mod play;
 mod setup;
 mod solve;
 
@@ -35,6 +36,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game against the engine in the terminal
+    Play(play::Args),
     /// Find the best move in a position, or in each of a file of them
     #[command(alias = "analyse")]
     Analyze(analyze::Args),
@@ -64,6 +67,7 @@ pub fn run() -> ExitCode {
     };
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("warn"));
     let done = match command {
+        Command::Play(args) => play::run(&args),
         Command::Analyze(args) => analyze::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Judge(args) => judge::run(&args),

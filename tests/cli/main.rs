@@ -8,6 +8,7 @@ mod batch;
 mod games;
 mod judge;
 mod perft;
+mod play;
 mod solve;
 mod support;
 mod usage;

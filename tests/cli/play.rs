@@ -1,0 +1,148 @@
+//! `chuhe play`.
+
+use std::io::{BufRead, BufReader, Write};
+
+use chuhe::record::{GameResult, Reader, Record};
+use chuhe::rules::Game;
+
+use crate::support::{MATE_IN_ONE, MATED, Run, feed, finish, save, spawn};
+
+fn play(args: &[&str], typed: &str) -> Run {
+    feed(&[&["play", "--depth", "2", "--time", "600"], args].concat(), typed)
+}
+
+#[track_caller]
+fn assert_says_in_order(run: Run, texts: &[&str]) {
+    let said = run.succeeded().stdout;
+    texts.iter().fold(said.as_str(), |rest, text| {
+        rest.split_once(text).unwrap_or_else(|| panic!("no `{text}` in its place:\n{said}")).1
+    });
+}
+
+fn saved_game(path: &str) -> Record {
+    Reader::new(std::fs::File::open(path).unwrap()).next().unwrap().unwrap()
+}
+
+#[test]
+fn a_move_in_any_notation_is_played_answered_and_taken_back() {
+    for text in ["h2e2", "H2-E2", "C2.5", "炮二平五", "P2-5", "Pháo 2 bình 5"] {
+        let run = play(&[], &format!("\u{feff}{text}\r\n\r\nUNDO\r\nboard\r\nundo\r\n"));
+        let start = chuhe::board::START_FEN;
+        let replied = ["You play C2.5 (h2e2).", "Chuhe plays ", "Move 2: Red to move"];
+        assert_says_in_order(run, &[&replied[..], &["Move 1", start, "no move of yours"]].concat());
+    }
+}
+
+#[test]
+fn an_illegal_move_gets_its_reason_and_changes_nothing() {
+    let fen = "4k4/9/9/9/9/9/9/9/4N4/1NB1K4 w - - 0 1";
+    let run = play(&["--fen", fen], "b0d1\ne1c2\ne9e8\nR1+1\n\x1b[2Jhuh\nboard\n");
+    assert!(!run.stdout.contains(['\x1b']) && !run.stdout.contains("Chuhe plays"));
+    let reasons = ["the horse's leg is blocked", "the generals would face", "it is Red's turn"];
+    assert_says_in_order(run, &[&reasons[..], &["no such Red chariot", "`help`", fen]].concat());
+}
+
+#[test]
+fn the_board_faces_the_player_and_marks_the_last_move() {
+    let as_black = play(&["--side", "black", "--moves", "h2e2"], "").succeeded().stdout;
+    let rows = "   1  2  3  4  5  6  7  8  9\n\
+                0  R  N  B  A  K  A  B  N  R\n\
+                1  .  .  .  .  .  .  .  .  .\n\
+                2  .  *  .  . [C] .  .  C  .\n";
+    assert!(as_black.contains(rows) && as_black.contains(" i  h  g  f"), "{as_black}");
+    let run = play(&["--notation", "chinese", "--moves", "h2e2 a9a8"], "");
+    assert_says_in_order(run, &["9 ＊ 馬", "8[車]． ．", "0 俥 傌", " a  b  c"]);
+}
+
+#[test]
+fn the_engine_moves_first_when_it_is_its_turn_and_can_win() {
+    let run = play(&["--fen", MATE_IN_ONE, "--side", "black", "--level", "10"], "d9d8\nundo\n");
+    let texts = ["Chuhe plays ", "Game over, 1-0: Red wins by", "game is over", "no move of yours"];
+    assert_says_in_order(run, &texts);
+    assert_says_in_order(play(&["--fen", MATED], "hint\n"), &["Red wins by checkmate", "is over"]);
+}
+
+#[test]
+fn following_the_hints_plays_a_game_to_its_end_and_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a game.pgn");
+    let fen = "3aka3/9/9/9/9/9/9/9/RR7/3K5 w - - 0 1";
+    let mut child = spawn(&["play", "--fen", fen, "--level", "1", "--depth", "8", "--time", "600"]);
+    let mut stdin = child.stdin.take().unwrap();
+    let mut game = Game::new(fen.parse().unwrap());
+    for line in BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap) {
+        let coordinates = || &line.rsplit_once('(').unwrap().1[..4];
+        match line.split(' ').next().unwrap() {
+            "Move" => writeln!(stdin, "hint").unwrap(),
+            "Hint:" => writeln!(stdin, "{}", coordinates()).unwrap(),
+            "You" | "Chuhe" if line.contains('(') => {
+                game.play(coordinates().parse().unwrap()).unwrap();
+            }
+            "Game" => writeln!(stdin, "save {}\nquit", path.display()).unwrap(),
+            _ => {}
+        }
+    }
+    finish(child).succeeded();
+    let record = saved_game(path.to_str().unwrap());
+    assert_eq!((game.outcome().unwrap().result(), record.result()), ("1-0", GameResult::RedWins));
+    assert_eq!((record.start(), record.moves()), (&game.start(), game.moves().collect()));
+    assert!(record.tag("Black").unwrap().ends_with("level 1"));
+}
+
+#[test]
+fn a_resignation_ends_the_game_until_it_is_taken_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let [lost, open] = ["lost", "open"].map(|name| format!("{}/{name}", folder.path().display()));
+    let typed = format!("save {lost}\nh2e2\nresign\nh0g2\nsave {lost}\nundo\nsave {open}\nmoves\n");
+    let texts = ["Game over, 0-1: Red resigns.", "game is over", "Move 2: Red to move", "H2+3"];
+    assert_says_in_order(play(&[], &typed), &texts);
+    let [lost, open] = [lost, open].map(|path| saved_game(&path));
+    assert_eq!((lost.result(), open.result()), (GameResult::BlackWins, GameResult::Unknown));
+    assert_eq!((lost.moves().len(), lost.moves()), (2, open.moves()));
+}
+
+#[test]
+fn a_save_that_fails_harms_neither_the_game_nor_another_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let notes = save(folder.path(), "notes", "mine");
+    let run = play(&[], &format!("save\nsave {notes}\nsave {notes}/x\nh2e2\n"));
+    let run = run.failed(1, "name the file").failed(1, "exists already").failed(1, "cannot write");
+    assert!(run.stdout.contains("Chuhe plays"));
+    assert_eq!(std::fs::read_to_string(notes).unwrap(), "mine");
+}
+
+#[test]
+fn the_rules_end_a_game_by_repetition() {
+    let fen = "5k3/9/c8/9/9/9/9/1R7/9/3K5 w";
+    let moves = "b2a2 a7b7 a2b2 b7a7 b2a2 a7b7 a2b2";
+    let run = play(&["--fen", fen, "--moves", moves], "b7a7\nundo\n");
+    assert_says_in_order(run, &["0-1: Red loses by perpetual chase", "Move 4: Black to move"]);
+}
+
+#[test]
+fn an_unfinished_game_can_be_resumed() {
+    let fen = "3aka3/9/9/9/9/9/9/9/RR7/3K5 b - - 0 1";
+    let said = play(&["--fen", fen], "e9e8\nboard\nquit\nboard\n").succeeded().stdout;
+    let [.., position, resume] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
+    let [flags, fen, _, moves, _] = resume.split('"').collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!(flags, "To resume: chuhe play --side black --level 5 --fen ");
+    let run = play(&["--side", "black", "--fen", fen, "--moves", moves], "board\n");
+    assert_says_in_order(run, &[position]);
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_leaves_whether_the_engine_is_thinking_or_waiting() {
+    for side in ["red", "black"] {
+        let args = ["play", "--level", "10", "--time", "600", "--moves", "h2e2", "--side", side];
+        assert_says_in_order(crate::batch::interrupted(&args, ""), &["--moves \"h2e2\""]);
+    }
+}
+
+#[test]
+fn a_bad_start_is_refused() {
+    play(&["--level", "11"], "").failed(2, "--level");
+    play(&["--side", "green"], "").failed(2, "--side");
+    play(&["--fen", "4k4/9/9/9/9/9/9/9/9/4K4 w"], "").failed(1, "face each other");
+    play(&["--book", "no such book"], "").failed(1, "no such book");
+}
