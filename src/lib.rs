@@ -32,6 +32,10 @@ mod engine;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod protocol;
+#[cfg(feature = "cli")]
+mod review;
+#[cfg(feature = "cli")]
+mod web;
 
 mod cpu;
 mod memory;

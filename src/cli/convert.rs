@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::flags::notation;
+use super::games::{BadGame, tags_in_order};
 use super::output::json_line;
 use super::output_file::{OutputFile, refuse_input};
 use super::{Failure, games};
 use crate::board::Move;
 use crate::notation::Notation;
-use crate::record::{NodeId, ReadError, Record};
+use crate::record::{NodeId, Record};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -98,14 +99,6 @@ struct Node<'a> {
     glyphs: &'a [u8],
 }
 
-#[derive(Serialize)]
-struct BadGame<'a> {
-    line: usize,
-    error: String,
-    file: &'a str,
-    game: Option<usize>,
-}
-
 impl<'a> JsonGame<'a> {
     fn of(game: &'a Record) -> Self {
         let moves: Vec<String> = game.moves().iter().map(Move::to_string).collect();
@@ -126,16 +119,6 @@ impl<'a> JsonGame<'a> {
             tree,
         }
     }
-}
-
-impl<'a> BadGame<'a> {
-    fn of(file: &'a str, error: &ReadError) -> Self {
-        Self { line: error.line.unwrap_or(1), error: error.to_string(), file, game: error.game }
-    }
-}
-
-fn tags_in_order<S: Serializer>(game: &Record, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(game.tags())
 }
 
 /// Every move, depth first, so the main line leads the list.

@@ -27,6 +27,11 @@ impl SearcherFlags {
         searcher.set_hash(self.hash).map_err(|error| Failure::at("--hash", error))?;
         Ok(searcher)
     }
+
+    /// The same, as the names and values of an engine's options.
+    pub fn engine_options(&self) -> Vec<(&'static str, String)> {
+        vec![("Threads", self.threads.to_string()), ("Hash", self.hash.to_string())]
+    }
 }
 
 /// The moves that follow a position.

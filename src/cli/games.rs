@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde::{Serialize, Serializer};
+
 use super::output::complain;
 use super::{Failure, interrupt, lines};
 use crate::record::{Fault, ReadError, Reader, Record};
@@ -22,6 +24,26 @@ impl Tally {
             Self { good, bad } => Err(Failure::Input(format!("{good} read, {bad} left out"))),
         }
     }
+}
+
+/// What stands for a bad game in JSON.
+#[derive(Serialize)]
+pub struct BadGame<'a> {
+    line: usize,
+    error: String,
+    file: &'a str,
+    game: Option<usize>,
+}
+
+impl<'a> BadGame<'a> {
+    pub fn of(file: &'a str, error: &ReadError) -> Self {
+        Self { line: error.line.unwrap_or(1), error: error.to_string(), file, game: error.game }
+    }
+}
+
+/// A game's tags as a JSON object.
+pub fn tags_in_order<S: Serializer>(game: &Record, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(game.tags())
 }
 
 /// Gives `visit` each game with the name of its file. A bad one has been reported on stderr.

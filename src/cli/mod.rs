@@ -16,6 +16,8 @@ mod output;
 mod output_file;
 mod perft;
 mod play;
+mod review;
+mod serve;
 mod setup;
 mod solve;
 
@@ -47,6 +49,10 @@ enum Command {
     Judge(judge::Args),
     /// Write game files as UTF-8 PGN or JSON
     Convert(convert::Args),
+    /// Find the inaccuracies, mistakes and blunders of games
+    Review(review::Args),
+    /// Play and analyse in a browser
+    Serve(serve::Args),
     /// Opening books
     #[command(subcommand)]
     Book(book::Command),
@@ -72,6 +78,8 @@ pub fn run() -> ExitCode {
         Command::Solve(args) => solve::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Review(args) => review::run(&args),
+        Command::Serve(args) => serve::run(&args),
         Command::Book(command) => book::run(&command),
         Command::Perft(args) => perft::run(&args),
         Command::Bench(args) => bench::run(&args),

@@ -31,7 +31,7 @@ pub fn refuse_input(output: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
 impl OutputFile {
     pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self, Failure> {
         if path == Path::new("-") {
-            return Err(Failure::Usage("--output takes the name of a file, not `-`".into()));
+            return Err(Failure::Usage("an output needs the name of a file, not `-`".into()));
         }
         refuse_input(path, inputs)?;
         // Through a link, it is the file that is replaced, and the link stays.

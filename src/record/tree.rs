@@ -158,7 +158,7 @@ impl Record {
         &self.nodes[node.0].lead_in
     }
 
-    pub(super) fn add_lead_in(&mut self, node: NodeId, text: &str) {
+    pub(crate) fn add_lead_in(&mut self, node: NodeId, text: &str) {
         append_lines(&mut self.nodes[node.0].lead_in, text);
     }
 

@@ -9,6 +9,8 @@ mod games;
 mod judge;
 mod perft;
 mod play;
+mod review;
+mod serve;
 mod solve;
 mod support;
 mod usage;

@@ -1,0 +1,36 @@
+//! `chuhe serve`: the board in a browser.
+
+use std::io::ErrorKind;
+use std::net::{Ipv4Addr, TcpListener};
+
+use super::Failure;
+use super::flags::SearcherFlags;
+use super::output::{note, say};
+use crate::web;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port on 127.0.0.1; 0 takes any that is free
+    #[arg(long, value_name = "N", default_value_t = 9010)]
+    port: u16,
+    #[command(flatten)]
+    size: SearcherFlags,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    // A table that cannot be had is refused here, and not at the first move.
+    drop(args.size.searcher()?);
+    let port = args.port;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
+        Failure::Input(match error.kind() {
+            ErrorKind::AddrInUse => format!(
+                "port {port} is in use: choose another with --port, or any free one with --port 0"
+            ),
+            _ => format!("cannot listen on port {port}: {error}"),
+        })
+    })?;
+    let cannot_serve = |error| Failure::at("cannot serve", error);
+    say(format_args!("http://{}/", listener.local_addr().map_err(cannot_serve)?))?;
+    note("Open this address in a browser. Ctrl-C stops the server.");
+    web::serve(listener, args.size.engine_options()).map_err(cannot_serve)
+}

@@ -1,0 +1,77 @@
+//! The local server, its page, and the same page as a file that holds reviews.
+//!
+//! The server keeps no game. Each request carries its own, so tabs cannot disturb each other, and
+//! each answer says all that the page needs of the rules.
+
+mod assets;
+mod games;
+mod guard;
+mod refusal;
+mod reply;
+pub mod report;
+mod routes;
+mod searches;
+mod thinker;
+mod view;
+
+use std::convert::Infallible;
+use std::io;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+
+use hyper::server::conn::http1;
+use hyper::service::service_fn;
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::net::TcpStream;
+use tokio::sync::Semaphore;
+
+use routes::Routes;
+use thinker::EngineOptions;
+
+/// Further connections wait their turn. A browser opens about six.
+const MAX_CONNECTIONS: usize = 128;
+const MAX_HEAD_BYTES: usize = 64 << 10;
+/// How long a client may take over the head of a request, and again over its body.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Serves the page until the process ends.
+pub fn serve(listener: TcpListener, options: EngineOptions) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let routes = Arc::new(Routes::new(options));
+    let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let listener = tokio::net::TcpListener::from_std(listener)?;
+        while let Ok(turn) = Arc::clone(&connections).acquire_owned().await {
+            match listener.accept().await {
+                Ok((stream, _)) => {
+                    let routes = Arc::clone(&routes);
+                    tokio::spawn(async move {
+                        converse(stream, &routes).await;
+                        drop(turn);
+                    });
+                }
+                // Such as too many open files, which passes.
+                Err(error) => {
+                    log::warn!("cannot accept a connection: {error}");
+                    tokio::time::sleep(Duration::from_millis(100)).await;
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+async fn converse(stream: TcpStream, routes: &Routes) {
+    // Without this a search's short lines are only late.
+    let _ = stream.set_nodelay(true);
+    let service = service_fn(|request| async { Ok::<_, Infallible>(routes.answer(request).await) });
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(PATIENCE)
+        .max_buf_size(MAX_HEAD_BYTES)
+        .serve_connection(TokioIo::new(stream), service);
+    if let Err(error) = connection.await {
+        log::debug!("a connection ended early: {error}");
+    }
+}

@@ -1,0 +1,246 @@
+//! What the page is told, with the rules already applied. `page/types.js` has the same shapes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Color, Move, Position};
+use crate::notation::Notation;
+use crate::record::{NodeId, Record};
+use crate::review::{JsonScore, Mark, Review, Standing, Summaries};
+use crate::rules::Game;
+use crate::search::{Line, Report, Score};
+
+/// As much of a line as the page has room for.
+const SHOWN_PLIES: usize = 12;
+
+pub fn json_text(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every view has only text for keys")
+}
+
+/// Moves in each notation, so that a change of language needs no server.
+type Spellings = BTreeMap<&'static str, String>;
+
+fn spellings(position: &Position, moves: &[Move]) -> Spellings {
+    let spell = |notation: &Notation| (notation.name(), notation.write_line(position, moves));
+    Notation::ALL.iter().map(spell).collect()
+}
+
+/// A position, and the move that led to it.
+#[derive(Serialize)]
+pub struct Step {
+    #[serde(rename = "move")]
+    mv: Option<String>,
+    text: Spellings,
+    fen: String,
+    turn: &'static str,
+    number: u32,
+    /// Where the general stands, if it is in check.
+    check: Option<String>,
+    /// The legal moves, with spaces between them.
+    legal: String,
+    ending: Option<Ending>,
+}
+
+#[derive(Serialize)]
+struct Ending {
+    result: &'static str,
+    reason: String,
+}
+
+impl Step {
+    /// Makes a legal move.
+    pub fn make(game: &mut Game, mv: Move) -> Self {
+        let text = spellings(game.position(), &[mv]);
+        game.make(mv);
+        Self { mv: Some(mv.to_string()), text, ..Self::at(game) }
+    }
+
+    fn at(game: &Game) -> Self {
+        let (position, side) = (game.position(), game.position().side_to_move());
+        Self {
+            mv: None,
+            text: Spellings::new(),
+            fen: position.to_string(),
+            turn: ["red", "black"][side.index()],
+            number: position.move_number(),
+            check: game.in_check().then(|| position.general(side).to_string()),
+            legal: game.legal_moves().iter().map(Move::to_string).collect::<Vec<_>>().join(" "),
+            ending: game
+                .outcome()
+                .map(|it| Ending { result: it.result(), reason: it.reason.to_string() }),
+        }
+    }
+}
+
+/// What a game file says about a move.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    lead_in: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    comment: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    glyphs: Vec<u8>,
+}
+
+impl Notes {
+    fn of(record: &Record, node: NodeId) -> Self {
+        Self {
+            lead_in: record.lead_in(node).into(),
+            comment: record.comment(node).into(),
+            glyphs: record.glyphs(node).into(),
+        }
+    }
+
+    pub fn add_to(&self, record: &mut Record, node: NodeId) {
+        record.add_lead_in(node, &self.lead_in);
+        record.add_comment(node, &self.comment);
+        self.glyphs.iter().for_each(|&glyph| record.add_glyph(node, glyph));
+    }
+}
+
+#[derive(Serialize)]
+pub struct GameView {
+    tags: Vec<(String, String)>,
+    result: String,
+    /// Depth first from the start. Of a node's children, the first goes on with its line.
+    nodes: Vec<Node>,
+}
+
+#[derive(Serialize)]
+struct Node {
+    parent: Option<usize>,
+    #[serde(flatten)]
+    step: Step,
+    #[serde(flatten)]
+    notes: Notes,
+}
+
+impl GameView {
+    pub fn of(record: &Record) -> Self {
+        let mut game = Game::new(record.start().clone());
+        let (mut waiting, mut nodes) = (vec![(NodeId::START, None, 0)], Vec::new());
+        while let Some((id, parent, plies_before)) = waiting.pop() {
+            while game.plies() > plies_before {
+                game.take_back();
+            }
+            let step = match record.move_to(id) {
+                Some(mv) => Step::make(&mut game, mv),
+                None => Step::at(&game),
+            };
+            let children = record.children(id).iter().rev();
+            waiting.extend(children.map(|&child| (child, Some(nodes.len()), game.plies())));
+            nodes.push(Node { parent, step, notes: Notes::of(record, id) });
+        }
+        Self {
+            tags: record.tags().map(|(name, value)| (name.into(), value.into())).collect(),
+            result: record.result().to_string(),
+            nodes,
+        }
+    }
+
+    /// For a page on which no move can be made.
+    pub fn without_legal_moves(mut self) -> Self {
+        self.nodes.iter_mut().for_each(|node| node.step.legal.clear());
+        self
+    }
+}
+
+/// A score from Red's side.
+#[derive(Serialize)]
+struct Balance {
+    label: String,
+    chances: f64,
+}
+
+impl From<Standing> for Balance {
+    fn from(standing: Standing) -> Self {
+        Self { label: standing.to_string(), chances: standing.chances(Color::Red) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Analysis {
+    depth: u32,
+    nodes: u64,
+    lines: Vec<AnalysisLine>,
+}
+
+#[derive(Serialize)]
+struct AnalysisLine {
+    #[serde(flatten)]
+    balance: Balance,
+    #[serde(rename = "move")]
+    mv: String,
+    text: Spellings,
+}
+
+impl Analysis {
+    pub fn of(position: &Position, report: &Report) -> Self {
+        let line = |Line { score, pv, .. }: &Line| AnalysisLine {
+            balance: Standing { score: *score, side: position.side_to_move() }.into(),
+            mv: pv[0].to_string(),
+            text: spellings(position, &pv[..pv.len().min(SHOWN_PLIES)]),
+        };
+        let lines = report.lines.iter().map(line).collect();
+        Self { depth: report.depth, nodes: report.nodes, lines }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ReviewView {
+    /// The start, and then each move of the main line.
+    points: Vec<Point>,
+    summary: Summaries,
+    /// The page only hands these back, to have them written into its PGN.
+    findings: Vec<JsonFinding>,
+}
+
+#[derive(Serialize)]
+struct Point {
+    #[serde(flatten)]
+    balance: Balance,
+    loss: f64,
+    mark: Option<Mark>,
+    is_best: bool,
+    /// The line to play instead of a marked move.
+    better: Vec<Step>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct JsonFinding {
+    #[serde(with = "JsonScore")]
+    pub score: Score,
+    pub line: Vec<String>,
+}
+
+impl ReviewView {
+    pub fn of(record: &Record, review: &Review) -> Self {
+        let start =
+            Standing { score: review.findings[0].score, side: record.start().side_to_move() };
+        let mut points = vec![Point {
+            balance: start.into(),
+            loss: 0.0,
+            mark: None,
+            is_best: false,
+            better: Vec::new(),
+        }];
+        let mut game = Game::new(record.start().clone());
+        for verdict in &review.verdicts {
+            let better = verdict.mark.map_or_else(Vec::new, |_| {
+                let mut game = game.clone();
+                verdict.best_line.iter().map(|&mv| Step::make(&mut game, mv)).collect()
+            });
+            let (loss, mark, is_best) = (verdict.loss, verdict.mark, verdict.is_best());
+            points.push(Point { balance: verdict.after.into(), loss, mark, is_best, better });
+            game.make(verdict.mv);
+        }
+        let findings = review.findings.iter().map(|finding| JsonFinding {
+            score: finding.score,
+            line: finding.line.iter().map(Move::to_string).collect(),
+        });
+        Self { points, summary: review.summaries(), findings: findings.collect() }
+    }
+}

@@ -1,0 +1,154 @@
+//! `chuhe review`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{MATE_IN_ONE, feed, finish, run, save, spawn};
+
+/// A sound opening, but for Red's fourth move, which gives a chariot for a cannon.
+const BLUNDER: &str = "1. h2e2 h9g7 2. h0g2 i9h9 3. i0h0 g6g5 4. h0h7 h9h7 5. b0c2 b9c7 *";
+
+fn review(game: &str, flags: &[&str]) -> crate::support::Run {
+    feed(&[&["review", "-", "--depth", "6"], flags].concat(), game)
+}
+
+fn blunders(review: &Value) -> Vec<&Value> {
+    let moves = review["moves"].as_array().unwrap();
+    moves.iter().filter(|mv| mv["mark"] == "blunder").collect()
+}
+
+#[test]
+fn it_finds_a_planted_blunder_and_no_other() {
+    let review = review(BLUNDER, &["--json"]).object();
+    let [blunder] = blunders(&review)[..] else { panic!("{review}") };
+    assert_eq!((&blunder["ply"], &blunder["side"]), (&json!(7), &json!("red")));
+    assert_eq!((&blunder["move"], &blunder["text"]), (&json!("h0h7"), &json!("R2+7")));
+    assert_ne!(blunder["best"]["pv"][0], "h0h7");
+    let cp = |score: &Value| score["cp"].as_i64().unwrap();
+    assert!(cp(&blunder["score"]) < -300 && cp(&blunder["best"]["score"]) > -150, "{blunder}");
+
+    let capture = &review["moves"][7];
+    assert_eq!((&capture["best"]["pv"][0], &capture["loss"]), (&json!("h9h7"), &json!(0.0)));
+    assert!(cp(&capture["score"]) > 300, "scores are the mover's: {capture}");
+    let count = |side: &str, key: &str| review["summary"][side][key].as_u64().unwrap();
+    assert_eq!(
+        [count("red", "moves"), count("red", "blunders"), count("black", "blunders")],
+        [5, 1, 0]
+    );
+}
+
+#[test]
+fn it_finds_blacks_blunder_in_a_game_that_black_begins() {
+    let game = "[FEN \"3k5/9/9/9/r8/9/9/9/8R/4K4 b - - 0 30\"]\n30... a5i5 31. i1i5 *";
+    let found = review(game, &["--json"]).object();
+    assert_eq!(blunders(&found)[0]["move"], "a5i5");
+    assert!(review(game, &[]).succeeded().stdout.contains("  30... R1.9??"));
+}
+
+#[test]
+fn the_rules_score_the_end_of_a_game() {
+    let mate = review(&format!("[FEN \"{MATE_IN_ONE}\"]\n1. i1d1 1-0"), &["--json"]).object();
+    assert_eq!((&mate["moves"][0]["score"], blunders(&mate).len()), (&json!({"mate": 1}), 0));
+
+    let chase = "[FEN \"5k3/9/c8/9/9/9/9/1R7/9/3K5 w\"]\nb2a2 a7b7 a2b2 b7a7 b2a2 a7b7 a2b2 b7a7";
+    let chase = review(chase, &["--json"]).object();
+    assert_eq!(chase["moves"][7]["score"], json!({"cp": 20_000}));
+    assert!(blunders(&chase).iter().any(|mv| mv["side"] == "red"), "{chase}");
+
+    let unplayed = review(&format!("[FEN \"{MATE_IN_ONE}\"]\n*"), &["--json"]).object();
+    assert_eq!(unplayed["summary"]["red"]["mean_loss"], 0.0);
+}
+
+#[test]
+fn the_table_lines_up_in_chinese() {
+    let table = review(BLUNDER, &["--notation", "chinese"]).succeeded().stdout;
+    let row = table.lines().find(|row| row.contains("车二进七??")).expect(&table);
+    let columns = |row: &str, end: &str| {
+        let before = &row[..row.find(end).unwrap()];
+        before.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>() + end.len()
+    };
+    assert_eq!(columns(row, "%"), columns(&table[table.find("\n   ").unwrap() + 1..], "loss"));
+    assert!(row.contains("Blunder. Better: "), "{row}");
+}
+
+#[test]
+fn the_pgn_keeps_what_the_game_held_and_adds_marks_and_better_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = save(folder.path(), "out.pgn", "old");
+    let game = format!("[Red \"甲\"]\n{}", BLUNDER.replace("h9g7", "h9g7! {solid} (1... h7e7)"));
+    let best = review(&game, &["--json", "--pgn", &out]).object()["moves"][6]["best"]["pv"].take();
+
+    let read = run(&["convert", &out, "--json"]).object();
+    assert_eq!(read["moves"], feed(&["convert", "-", "--json"], &game).object()["moves"]);
+    assert_eq!(read["tags"]["Red"], "甲");
+    let tree = read["tree"].as_array().unwrap();
+    assert!(tree[1]["comment"].as_str().unwrap().starts_with("solid\n"));
+    assert_eq!((&tree[1]["glyphs"], &tree[6]["glyphs"]), (&json!([1]), &json!([4])));
+    assert!(tree[6]["comment"].as_str().unwrap().contains("Blunder"));
+    let has =
+        |parent: u64, mv: &Value| tree.iter().any(|it| it["parent"] == parent && it["move"] == *mv);
+    assert!(has(0, &json!("h7e7")) && has(5, &best[0]), "{read}");
+}
+
+#[test]
+fn text_from_a_game_stays_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let [pgn, html] = ["out.pgn", "out.html"].map(|name| save(folder.path(), name, ""));
+    let game = "[Red \"\x1b[2J</script><b id=planted>\\\"]\"]\n1. h2e2 ; } h9g7 </script><!--\n*";
+    let table = review(game, &["--pgn", &pgn, "--html", &html]).succeeded().stdout;
+    assert!(table.contains("<b id=planted>") && !table.contains('\x1b'), "{table:?}");
+    assert_eq!(run(&["convert", &pgn, "--json"]).object()["moves"], json!(["h2e2"]));
+
+    let page = fs::read_to_string(html).unwrap();
+    assert!(page.contains("id=planted") && !page.contains("<b id") && !page.contains("<!--"));
+    // One for the code and one for the game, and nothing that is loaded from elsewhere.
+    assert_eq!((page.matches("</script>").count(), page.contains(" src=")), (2, false));
+}
+
+#[test]
+fn a_bad_game_keeps_its_place_and_jobs_change_nothing() {
+    let games =
+        format!("[Red \"a\"]\n{BLUNDER}\n\n[Red \"b\"]\n1. h2h8 *\n\n[Red \"c\"]\n1. c3c4 *\n");
+    let answers = |jobs| review(&games, &["--json", "--jobs", jobs]).failed(1, "game 2").objects();
+    let one_by_one = answers("1");
+    assert_eq!((&one_by_one[1]["game"], &one_by_one[2]["tags"]["Red"]), (&json!(2), &json!("c")));
+    assert_eq!(one_by_one, answers("2"));
+    assert_eq!(one_by_one, answers("5"));
+}
+
+#[test]
+fn files_are_written_whole_or_not_at_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let (game, old) = (save(folder.path(), "in.pgn", BLUNDER), save(folder.path(), "old", "old"));
+    let new = |name| folder.path().join(name).to_str().unwrap().to_owned();
+    run(&["review", &game, "--html", &game]).failed(1, "overwrite");
+    run(&["review", &game, "--pgn", &new("x"), "--html", &new("./x")]).failed(2, "same file");
+    run(&["review", &game, "--pgn", &new("no/such")]).failed(1, "cannot write");
+    run(&["review", &game, &new("missing"), "--depth", "1", "--pgn", &old]).failed(1, "missing");
+    review("1. h2h8", &["--html", &old]).failed(1, "no game could be read");
+    assert_eq!([&game, &old].map(|path| fs::read_to_string(path).unwrap()), [BLUNDER, "old"]);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+
+    let mut child = spawn(&["review", &game, "--depth", "3", "--pgn", &old]);
+    drop(child.stdout.take());
+    finish(child).succeeded();
+    assert!(fs::read_to_string(old).unwrap().contains("H0-H7??"), "a closed stdout costs no file");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_leaves_no_half_done_review() {
+    use std::io::{BufRead, BufReader};
+
+    let folder = tempfile::tempdir().unwrap();
+    let games = format!("[FEN \"{}\"]\n*\n\n[Red \"a\"]\n{BLUNDER}", crate::support::MATED);
+    let (games, old) = (save(folder.path(), "in.pgn", games), save(folder.path(), "old", "old"));
+    let mut child = spawn(&["review", &games, "--time", "600", "--json", "--pgn", &old]);
+    // The first game needs no search, and its answer shows that the second has begun.
+    let mut stdout = BufReader::new(child.stdout.take().unwrap()).lines();
+    stdout.next().unwrap().unwrap();
+    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
+    finish(child).failed(1, "interrupted");
+    assert_eq!((stdout.count(), fs::read_to_string(old).unwrap().as_str()), (0, "old"));
+}
