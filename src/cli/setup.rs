@@ -1,9 +1,11 @@
 //! A position as people write it: a FEN, `startpos`, an EPD line, or any of them with moves.
 
+use serde::Serialize;
+
 use super::flags::MoveFlags;
 use crate::board::{Position, START_FEN};
 use crate::notation::Notation;
-use crate::rules::Game;
+use crate::rules::{Game, Outcome};
 
 /// One line that sets up a position.
 pub struct Setup {
@@ -11,6 +13,19 @@ pub struct Setup {
     pub game: Game,
     /// What the line's EPD operations say, such as `id "one"` and `D1 44`.
     pub operations: Vec<String>,
+}
+
+/// The keys that an answer in JSON has only where they apply.
+#[derive(Serialize)]
+pub struct Particulars<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
 }
 
 impl Setup {
@@ -54,6 +69,17 @@ impl Setup {
     /// The name that the line gives itself.
     pub fn id(&self) -> Option<&str> {
         operand(&self.operations, "id")
+    }
+
+    /// `line` is the position's place in a batch.
+    pub fn particulars(&self, line: Option<u64>) -> Particulars<'_> {
+        let outcome = self.game.outcome();
+        Particulars {
+            line,
+            id: self.id(),
+            result: outcome.map(Outcome::result),
+            reason: outcome.map(|outcome| outcome.reason.to_string()),
+        }
     }
 }
 

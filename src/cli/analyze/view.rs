@@ -6,9 +6,9 @@ use crate::board::Move;
 use crate::cli::Failure;
 use crate::cli::diagram::{Glyphs, diagram};
 use crate::cli::output::{printable, say, say_json};
-use crate::cli::setup::Setup;
+use crate::cli::setup::{Particulars, Setup};
 use crate::notation::Notation;
-use crate::rules::{Game, Outcome};
+use crate::rules::Game;
 use crate::search::{Bound, Line, Report, Score};
 
 #[derive(Clone, Copy)]
@@ -25,14 +25,8 @@ struct Analysis<'a> {
     nodes: u64,
     time_ms: u128,
     lines: Vec<JsonLine>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+    #[serde(flatten)]
+    particulars: Particulars<'a>,
 }
 
 #[derive(Serialize)]
@@ -109,7 +103,6 @@ impl View {
             pv: line.pv.iter().map(Move::to_string).collect(),
             text: self.moves(game, &line.pv),
         });
-        let outcome = game.outcome();
         say_json(&Analysis {
             fen: game.position().to_string(),
             bestmove: report.best_move().map(|mv| mv.to_string()),
@@ -117,10 +110,7 @@ impl View {
             nodes: report.nodes,
             time_ms: report.elapsed.as_millis(),
             lines: lines.collect(),
-            line,
-            id: setup.id(),
-            result: outcome.map(Outcome::result),
-            reason: outcome.map(|outcome| outcome.reason.to_string()),
+            particulars: setup.particulars(line),
         })
     }
 

@@ -6,9 +6,9 @@ use crate::board::Move;
 use crate::cli::Failure;
 use crate::cli::diagram::{Glyphs, diagram};
 use crate::cli::output::{printable, say, say_json};
-use crate::cli::setup::Setup;
+use crate::cli::setup::{Particulars, Setup};
 use crate::notation::Notation;
-use crate::rules::{Game, Outcome};
+use crate::rules::Game;
 use crate::search::prover::{Solution, Verdict};
 
 #[derive(Clone, Copy)]
@@ -28,14 +28,8 @@ struct JsonSolution<'a> {
     no_mate_within: Option<u32>,
     nodes: u64,
     time_ms: u128,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    result: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+    #[serde(flatten)]
+    particulars: Particulars<'a>,
 }
 
 impl View {
@@ -79,7 +73,7 @@ impl View {
         solution: &Solution,
         line: Option<u64>,
     ) -> Result<(), Failure> {
-        let (game, outcome) = (&setup.game, setup.game.outcome());
+        let game = &setup.game;
         let (status, no_mate_within) = match solution.verdict {
             Verdict::Mate(_) => ("mate", Some(solution.no_mate_within)),
             Verdict::NoMate => ("no-mate", None),
@@ -95,10 +89,7 @@ impl View {
             no_mate_within,
             nodes: solution.nodes,
             time_ms: solution.elapsed.as_millis(),
-            line,
-            id: setup.id(),
-            result: outcome.map(Outcome::result),
-            reason: outcome.map(|outcome| outcome.reason.to_string()),
+            particulars: setup.particulars(line),
         })
     }
 
