@@ -1,6 +1,6 @@
 //! UCCI, UCI and CECP: thin translators onto the engine.
 //!
-//! One thread reads commands and another searches. Each acts on the shared [`Session`] itself, so
+//! One thread reads commands and another searches. Each acts on the shared `Session` itself, so
 //! a `go` crosses one thread boundary on its way in, and a `bestmove` none on its way out.
 
 mod cecp;
