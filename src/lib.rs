@@ -37,6 +37,7 @@ mod review;
 #[cfg(feature = "cli")]
 mod web;
 
+mod checksum;
 mod cpu;
 mod memory;
 #[cfg(test)]

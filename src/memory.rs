@@ -71,9 +71,14 @@ pub(crate) fn prefer_huge_pages<T>(table: &[T]) {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn prefer_huge_pages<T>(_: &[T]) {}
 
+/// An array that is built on the heap, as some are too large for a stack.
+pub(crate) fn boxed<T: Copy, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
+    vec![entry; LEN].try_into().ok().expect("the vector has that length")
+}
+
 /// Starts to fetch `place` into the cache.
 #[inline(always)]
-pub(crate) fn prefetch<T>(place: &T) {
+pub fn prefetch<T>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch only hints, and every x86-64 CPU has it.
     unsafe {

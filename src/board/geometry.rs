@@ -103,7 +103,7 @@ pub(crate) fn path(from: Square, to: Square) -> SquareSet {
 }
 
 /// Whether `piece` can ever come to stand on `square`.
-pub(crate) const fn can_stand(piece: Piece, square: Square) -> bool {
+pub const fn can_stand(piece: Piece, square: Square) -> bool {
     let square = square.relative_to(piece.color());
     let (file, rank) = (square.file(), square.rank());
     let in_palace = file >= 3 && file <= 5 && rank <= 2;

@@ -135,6 +135,19 @@ impl SquareSet {
         unsafe { std::hint::assert_unchecked(index < Square::COUNT) };
         Some(Square::at(index))
     }
+
+    /// The squares with the lowest index and the highest: both of a kind that comes in twos.
+    #[inline(always)]
+    pub(crate) fn ends(self) -> Option<[Square; 2]> {
+        let first = self.first()?;
+        Some([first, Square::at(self.0.ilog2() as usize - FIRST_BIT as usize)])
+    }
+
+    /// The inverse of [`SquareSet::on_rank`].
+    #[inline(always)]
+    pub(crate) const fn files_on(self, rank: usize) -> usize {
+        (self.0 >> (FIRST_BIT as usize + rank * Square::FILES)) as usize & 0x1FF
+    }
 }
 
 /// The iterator of a [`SquareSet`].

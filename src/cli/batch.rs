@@ -114,7 +114,7 @@ fn start<T: Send + 'static>(
     for mut work in workers {
         let jobs = Arc::clone(&jobs);
         let next_job = move || jobs.lock().ok()?.recv().ok().filter(|_| !signals.is_stopped());
-        thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        crate::search::thread().spawn(move || {
             while let Some((text, reply)) = next_job()
                 && reply.send(text.and_then(|text| work(&text))).is_ok()
             {}

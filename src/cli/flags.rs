@@ -1,15 +1,17 @@
 //! The flags that several subcommands share.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::Failure;
+use crate::eval::{Evaluator, Network};
 use crate::notation::Notation;
 use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
-use crate::search::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};
+use crate::search::{DEFAULT_HASH_MB, Limits, MAX_DEPTH, MAX_THREADS, Searcher};
 
-/// The size of the full search.
+/// The size of the full search, and its evaluation.
 #[derive(clap::Args)]
 pub struct SearcherFlags {
     /// Threads for one search
@@ -18,11 +20,41 @@ pub struct SearcherFlags {
     /// The hash table of one search
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB, value_parser = positive())]
     hash: usize,
+    /// The evaluation [default: network, but classical for a textbook search]
+    #[arg(long, value_enum)]
+    eval: Option<Eval>,
+    /// A network to use instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    eval_file: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Eval {
+    /// Material plus position
+    Classical,
+    /// The neural network
+    Network,
 }
 
 impl SearcherFlags {
+    /// The evaluation that was asked for, if one was.
+    pub fn evaluator(&self) -> Result<Option<Evaluator>, Failure> {
+        Ok(Some(match (self.eval, &self.eval_file) {
+            (None, None) => return Ok(None),
+            (Some(Eval::Classical), None) => Evaluator::Classical,
+            (Some(Eval::Network), None) => Evaluator::default(),
+            (Some(Eval::Classical), Some(_)) => {
+                return Err(Failure::Usage("`--eval classical` takes no `--eval-file`".into()));
+            }
+            (_, Some(path)) => Evaluator::Network(
+                Network::open(path).map_err(|error| Failure::at(path.display(), error))?,
+            ),
+        }))
+    }
+
     pub fn searcher(&self) -> Result<Searcher, Failure> {
         let mut searcher = Searcher::default();
+        searcher.set_evaluator(self.evaluator()?.unwrap_or_default());
         searcher.set_threads(self.threads);
         searcher.set_hash(self.hash).map_err(|error| Failure::at("--hash", error))?;
         Ok(searcher)
@@ -30,7 +62,34 @@ impl SearcherFlags {
 
     /// The same, as the names and values of an engine's options.
     pub fn engine_options(&self) -> Vec<(&'static str, String)> {
-        vec![("Threads", self.threads.to_string()), ("Hash", self.hash.to_string())]
+        let mut options =
+            vec![("Threads", self.threads.to_string()), ("Hash", self.hash.to_string())];
+        options.extend((self.eval == Some(Eval::Classical)).then(|| ("Eval", "classical".into())));
+        options.extend(self.eval_file.iter().map(|path| ("EvalFile", path.display().to_string())));
+        options
+    }
+}
+
+/// Where the search of each position stops.
+#[derive(Clone, Copy, clap::Args)]
+pub struct LimitFlags {
+    /// Stop a search after this many plies
+    #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
+    depth: Option<u32>,
+    /// Stop a search after this many nodes
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+    /// Stop a search after this long; fractions are allowed
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+}
+
+impl LimitFlags {
+    /// The limits that were given, or else `usual`.
+    pub fn or(self, usual: Limits) -> Limits {
+        let Self { depth, nodes, time: move_time } = self;
+        let given = Limits { depth, nodes, move_time, ..Limits::default() };
+        if given == Limits::default() { usual } else { given }
     }
 }
 

@@ -4,6 +4,7 @@ mod analyze;
 mod batch;
 mod bench;
 mod book;
+mod completions;
 mod convert;
 mod diagram;
 mod failure;
@@ -60,6 +61,8 @@ enum Command {
     Perft(perft::Args),
     /// Run a fixed search, whose node count identifies the build
     Bench(bench::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 /// Runs the command that the process was started with.
@@ -82,6 +85,7 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Book(command) => book::run(&command),
         Command::Perft(args) => perft::run(&args),
+        Command::Completions(args) => completions::run(&args),
         Command::Bench(args) => bench::run(&args),
     };
     done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

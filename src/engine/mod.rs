@@ -8,6 +8,7 @@ mod level;
 mod mate;
 pub mod options;
 mod style;
+mod thinker;
 mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -20,6 +21,7 @@ pub use etiquette::Gesture;
 use level::LEVELS;
 use options::Settings;
 use style::Style;
+pub use thinker::Thinker;
 pub use worker::{Answer, Event, Worker};
 use worker::{Controls, Job, Task};
 
@@ -143,6 +145,7 @@ impl Engine {
     ///
     /// Without a position the answer has no move, but is held like any other.
     pub fn start(&mut self, go: &Go, started: Instant) {
+        self.searcher().set_evaluator(self.settings.evaluator());
         let unbounded = go.infinite || go.limits == Limits::default();
         let extent = if unbounded { State::Unbounded } else { State::Bounded };
         let task = self.request(go, started).map(Box::new).map(|request| match go.limits.mate {

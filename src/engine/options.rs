@@ -10,6 +10,7 @@ use super::level::LEVELS;
 use crate::OutOfMemory;
 use crate::board::excerpt;
 use crate::book::Book;
+use crate::eval::{Evaluator, Network, NetworkError};
 use crate::movegen::MAX_MOVES;
 use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES};
 use crate::search::{DEFAULT_HASH_MB, MAX_THREADS};
@@ -52,6 +53,19 @@ pub struct Settings {
     pub level: usize,
     pub variety: u16,
     pub analysing: bool,
+    pub shows_chances: bool,
+    pub uses_network: bool,
+    pub network: Network,
+}
+
+impl Settings {
+    pub fn evaluator(&self) -> Evaluator {
+        if self.uses_network {
+            Evaluator::Network(self.network.clone())
+        } else {
+            Evaluator::Classical
+        }
+    }
 }
 
 impl Default for Settings {
@@ -74,6 +88,9 @@ impl Default for Settings {
             level: LEVELS.len(),
             variety: 0,
             analysing: false,
+            shows_chances: false,
+            uses_network: true,
+            network: Network::built_in(),
         }
     }
 }
@@ -87,8 +104,8 @@ pub enum OptionError {
     Range { min: u32, max: u32, used: u32 },
     #[error("{0}, so the old table stays")]
     Memory(#[from] OutOfMemory),
-    #[error("this build has no network, so the classical evaluation stays")]
-    NoNetwork,
+    #[error("{0}, so the network stays as it was")]
+    Network(#[from] NetworkError),
     /// What is wrong with each book that was left out.
     #[error("{}", .0.join("; "))]
     Books(Vec<String>),
@@ -222,6 +239,21 @@ pub static OPTIONS: &[Spec] = &[
         },
     ),
     Spec::new(
+        ["Eval", "eval", "Eval"],
+        Kind::Combo {
+            choices: &["network", "classical"],
+            set: |settings, choice| {
+                settings.uses_network = choice == "network";
+                Ok(())
+            },
+        },
+    ),
+    Spec::new(["EvalFile", "evalfile", "Eval File"], Kind::Text { set: set_network }),
+    Spec::new(
+        ["UCI_ShowWDL", "", ""],
+        Kind::Check { default: false, field: |settings| &mut settings.shows_chances },
+    ),
+    Spec::new(
         ["OwnBook", "usebook", "Own Book"],
         Kind::Check { default: true, field: |settings| &mut settings.uses_book },
     ),
@@ -326,14 +358,6 @@ pub static OPTIONS: &[Spec] = &[
     .alias(&["UCI_Variant"]),
     Spec::new(
         ["", "", ""],
-        Kind::Combo {
-            choices: &["classical", "network"],
-            set: |_, choice| if choice == "network" { Err(OptionError::NoNetwork) } else { Ok(()) },
-        },
-    )
-    .alias(&["Eval"]),
-    Spec::new(
-        ["", "", ""],
         Kind::Spin {
             default: FULL_SKILL,
             min: 0,
@@ -357,6 +381,12 @@ fn set_books(settings: &mut Settings, paths: &str) -> Outcome {
     };
     settings.books = paths.filter_map(open).collect();
     if faults.is_empty() { Ok(()) } else { Err(OptionError::Books(faults)) }
+}
+
+fn set_network(settings: &mut Settings, path: &str) -> Outcome {
+    let path = path.trim_matches('"');
+    settings.network = if path.is_empty() { Network::built_in() } else { Network::open(path)? };
+    Ok(())
 }
 
 fn set_hash(engine: &mut Engine, megabytes: u32) -> Outcome {

@@ -104,6 +104,12 @@ pub(crate) fn cannon_posts(position: &Position, target: Square) -> SquareSet {
     along_lines(position, target, |sight| sight.behind_screen)
 }
 
+/// The squares on which a cannon could capture, if an enemy stood there.
+#[inline(always)]
+pub(crate) fn cannon_fire(position: &Position, from: Square) -> SquareSet {
+    along_lines(position, from, |sight| sight.behind_screen | sight.over_screen)
+}
+
 #[inline(always)]
 pub(crate) fn cannon(position: &Position, from: Square) -> SquareSet {
     along_lines(position, from, |sight| sight.empty | sight.over_screen)
@@ -124,7 +130,7 @@ pub(crate) fn elephant(position: &Position, from: Square) -> SquareSet {
 
 /// Each way that `soldiers` of `color` can step, in indices, with the squares that it takes them to.
 #[inline(always)]
-pub(super) fn soldier_steps(color: Color, soldiers: SquareSet) -> [(isize, SquareSet); 3] {
+pub(crate) fn soldier_steps(color: Color, soldiers: SquareSet) -> [(isize, SquareSet); 3] {
     const A_FILE: SquareSet = SquareSet::on_file(0, !0);
     const I_FILE: SquareSet = SquareSet::on_file(Square::FILES - 1, !0);
     let (forward, home) = (if color == Color::Red { 9 } else { -9 }, SquareSet::territory(color));

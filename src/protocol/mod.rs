@@ -20,9 +20,6 @@ use std::{io, panic, thread};
 use crate::engine::{Engine, Worker};
 use session::Session;
 
-/// Room for the deepest search, even in a debug build.
-const STACK_BYTES: usize = 16 << 20;
-
 /// Speaks to a GUI on stdin and stdout until it quits or its input ends.
 pub fn run() {
     logging::init();
@@ -45,7 +42,7 @@ fn spawn(
     ended: mpsc::Sender<thread::Result<()>>,
     work: impl FnOnce() + Send + 'static,
 ) -> io::Result<()> {
-    let builder = thread::Builder::new().name(name.into()).stack_size(STACK_BYTES);
+    let builder = crate::search::thread().name(name.into());
     builder.spawn(move || drop(ended.send(panic::catch_unwind(panic::AssertUnwindSafe(work)))))?;
     Ok(())
 }

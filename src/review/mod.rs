@@ -131,8 +131,10 @@ pub struct Verdict {
 impl Verdict {
     fn new(position: Position, mv: Move, before: &Finding, after: &Finding) -> Self {
         let (side, best_line) = (position.side_to_move(), before.line.clone());
-        let before = Standing { score: before.score, side };
-        let after = Standing { score: after.score, side: !side };
+        let before = Standing::new(before.score, &position);
+        let mut next = position.clone();
+        next.make(mv);
+        let after = Standing::new(after.score, &next);
         // Two searches seldom agree exactly, and that is no fault of the best move.
         let is_best = best_line.first() == Some(&mv);
         let loss = if is_best { 0.0 } else { before.chances(side) - after.chances(side) };

@@ -4,16 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::board::Color;
+use crate::board::{Color, Position};
 use crate::search::Score;
-
-/// The share of the point that the side to move can expect, a draw being half.
-fn winning_chances(score: Score) -> f64 {
-    match score {
-        Score::Cp(value) => 1.0 / (1.0 + (-f64::from(value) / 300.0).exp()),
-        Score::Mate(moves) => f64::from(moves > 0),
-    }
-}
 
 /// Spells a [`Score`] as `{"cp":31}` or `{"mate":4}`, under `#[serde(with = "JsonScore")]`.
 #[derive(Serialize, Deserialize)]
@@ -28,13 +20,20 @@ pub enum JsonScore {
 pub struct Standing {
     pub score: Score,
     pub side: Color,
+    /// The share of the point that it can expect, a draw being half.
+    expected: f64,
 }
 
 impl Standing {
+    pub fn new(score: Score, position: &Position) -> Self {
+        let chances = score.chances(position);
+        let expected = f64::from(2 * chances.win + chances.draw) / 2000.0;
+        Self { score, side: position.side_to_move(), expected }
+    }
+
     /// The winning chances of either side, from 0 to 1.
     pub fn chances(self, side: Color) -> f64 {
-        let chances = winning_chances(self.score);
-        if side == self.side { chances } else { 1.0 - chances }
+        if side == self.side { self.expected } else { 1.0 - self.expected }
     }
 
     /// The score of the move that led here, as a search would give it to the mover.
@@ -68,14 +67,6 @@ mod tests {
     use super::*;
 
     #[test]
-    fn chances_rise_with_the_score_from_a_lost_game_to_a_won_one() {
-        let scores = [-3000, -400, -1, 0, 1, 400, 3000].map(Score::Cp);
-        let scores = [&[Score::Mate(0)], &scores[..], &[Score::Mate(9)]].concat();
-        assert!(scores.is_sorted_by(|&a, &b| winning_chances(a) < winning_chances(b)));
-        assert!((winning_chances(Score::Cp(0)) - 0.5).abs() < 1e-9);
-    }
-
-    #[test]
     fn a_standing_is_shown_for_red_and_scored_for_the_last_mover() {
         for (score, for_red, for_black, for_last_mover) in [
             (Score::Cp(31), "+31", "-31", Score::Cp(-31)),
@@ -83,7 +74,8 @@ mod tests {
             (Score::Mate(-2), "-M2", "+M2", Score::Mate(3)),
             (Score::Mate(0), "0-1", "1-0", Score::Mate(1)),
         ] {
-            let standings = Color::ALL.map(|side| Standing { score, side });
+            let standings = [Position::default(), Position::default().flipped()]
+                .map(|it| Standing::new(score, &it));
             assert_eq!(standings.map(|standing| standing.to_string()), [for_red, for_black]);
             assert_eq!(standings[0].for_last_mover(), for_last_mover);
         }

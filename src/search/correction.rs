@@ -1,10 +1,11 @@
 //! Correction history: how far the search has lately differed from Eval in positions that are alike.
 
-use super::history::{boxed, nudge};
+use super::history::nudge;
 use super::params;
 use super::value::Value;
 use crate::board::geometry::table;
 use crate::board::{Color, Kind, Piece, Position, Square, Undo, piece_key};
+use crate::memory::boxed;
 
 const SLOTS: usize = 4096;
 const GROUPS: usize = 3;

@@ -32,10 +32,21 @@ pub(super) fn forfeits(game: &mut Game, mv: Move) -> bool {
     forfeits
 }
 
+/// With no more pieces than this, stalemate is a real way to lose.
+const SMALL_ARMY: u32 = 3;
+
+#[inline(never)]
+fn has_no_move(game: &Game) -> bool {
+    crate::cpu::accelerated(
+        #[inline(always)]
+        || game.generator().count() == 0,
+    )
+}
+
 impl Worker<'_> {
     /// The value of a node below the root at which the line ends.
     #[inline(always)]
-    pub fn ending(&self) -> Option<Value> {
+    pub fn ending(&mut self) -> Option<Value> {
         let game = &self.game;
         if game.may_be_repeated()
             && let Some(value) = self.repetition()
@@ -43,7 +54,11 @@ impl Worker<'_> {
             return Some(value);
         }
         let is_drawn = game.no_capture_plies() >= game.no_capture_limit();
-        (is_drawn || self.ply >= MAX_PLY - 1).then(|| self.last_word(is_drawn))
+        // Pruning takes for granted that there is a move, and a small army may have none.
+        let position = game.position();
+        let is_stuck =
+            position.army(position.side_to_move()).len() <= SMALL_ARMY && has_no_move(game);
+        (is_drawn || is_stuck || self.ply >= MAX_PLY - 1).then(|| self.last_word(is_drawn))
     }
 
     /// Whether the path to this node could make its value differ from the table's.
@@ -54,7 +69,7 @@ impl Worker<'_> {
     }
 
     #[cold]
-    fn last_word(&self, is_drawn: bool) -> Value {
+    fn last_word(&mut self, is_drawn: bool) -> Value {
         match self.game.generator().count() {
             0 => mated_at(self.ply),
             _ if is_drawn => DRAW,

@@ -1,24 +1,34 @@
 //! What one thread has learnt about which moves tend to be good.
 
 use super::params;
-use crate::board::{Color, Kind, Move, Piece, Position, Square};
-use crate::memory;
+use crate::board::{Color, Move, POSTS, Piece, Position, Square, post};
+use crate::memory::{self, boxed};
 
 const LIMIT: i32 = 16_384;
 
 /// A score for each target square.
 type Row = [i16; Square::COUNT];
 
+/// A score for each post of one side, in whole cache lines.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct ByPost([i16; POSTS]);
+
 /// A piece and the square that it moved to.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
-    pub piece: Piece,
-    pub to: Square,
+    post: u16,
+    side: Color,
 }
 
 impl Arrival {
-    /// For a pass, and before the root: no general ever stands in a corner.
-    pub const NONE: Self = Self { piece: Piece::RedGeneral, to: Square::at(0) };
+    /// For a pass, and before the root.
+    pub const NONE: Self = Self { post: POSTS as u16, side: Color::Red };
+
+    #[inline(always)]
+    pub fn new(piece: Piece, to: Square) -> Self {
+        Self { post: post(piece, to) as u16, side: piece.color() }
+    }
 }
 
 /// The last two moves, latest first.
@@ -37,16 +47,11 @@ pub(super) fn bonus(depth: i32) -> i32 {
     (params::history_bonus_slope() * (2 * depth - 1) / 2).min(params::history_bonus_max())
 }
 
-/// An array that is built on the heap, as some are too large for a stack.
-pub(super) fn boxed<T: Copy, const LEN: usize>(entry: T) -> Box<[T; LEN]> {
-    vec![entry; LEN].try_into().ok().expect("the vector has that length")
-}
-
 pub(super) struct History {
     /// By origin and side.
     quiet: Box<[[Row; 2]; Square::COUNT]>,
-    /// By side and an earlier arrival, then by kind.
-    continuation: Box<[[Row; Kind::ALL.len()]; 2 * Piece::COUNT * Square::COUNT]>,
+    /// By side and an earlier arrival.
+    continuation: Box<[ByPost; 4 * (POSTS + 1)]>,
     /// By victim and piece.
     capture: Box<[[Row; Piece::COUNT]; Piece::COUNT]>,
 }
@@ -56,36 +61,37 @@ impl Default for History {
         const ZEROS: Row = [0; Square::COUNT];
         Self {
             quiet: boxed([ZEROS; _]),
-            continuation: boxed([ZEROS; _]),
+            continuation: boxed(ByPost([0; _])),
             capture: boxed([ZEROS; _]),
         }
     }
 }
 
 #[inline(always)]
-fn index_of(side: Color, Arrival { piece, to }: Arrival) -> usize {
-    (piece.index() * Square::COUNT + to.index()) * 2 + side.index()
+fn index_of(side: Color, earlier: Arrival) -> usize {
+    (usize::from(earlier.post) * 2 + earlier.side.index()) * 2 + side.index()
 }
 
 /// The scores of the quiet moves of one piece.
-pub(super) struct QuietScores<'a>([&'a Row; 3]);
+pub(super) struct QuietScores<'a> {
+    piece: Piece,
+    quiet: &'a Row,
+    continuations: [&'a ByPost; 2],
+}
 
 impl QuietScores<'_> {
     #[inline(always)]
     pub fn to(&self, to: Square) -> i32 {
-        let score = |row: usize| i32::from(self.0[row][to.index()]);
-        score(0) + (((score(1) + score(2)) * params::continuation_weight()) >> 4)
+        let after = |earlier: usize| i32::from(self.continuations[earlier].0[post(self.piece, to)]);
+        i32::from(self.quiet[to.index()])
+            + (((after(0) + after(1)) * params::continuation_weight()) >> 4)
     }
 }
 
 impl History {
     pub fn clear(&mut self) {
-        let rows = [
-            self.quiet.as_flattened_mut(),
-            self.continuation.as_flattened_mut(),
-            self.capture.as_flattened_mut(),
-        ];
-        for rows in rows {
+        self.continuation.fill(ByPost([0; _]));
+        for rows in [self.quiet.as_flattened_mut(), self.capture.as_flattened_mut()] {
             rows.as_flattened_mut().fill(0);
         }
     }
@@ -95,7 +101,7 @@ impl History {
     pub fn prefetch_quiets(&self, context: Context, side: Color) {
         const SCORES_PER_CACHE_LINE: usize = 32;
         for earlier in context {
-            let scores = self.continuation[index_of(side, earlier)].as_flattened();
+            let scores = &self.continuation[index_of(side, earlier)].0;
             for line in 0..scores.len().div_ceil(SCORES_PER_CACHE_LINE) {
                 memory::prefetch(&scores[line * SCORES_PER_CACHE_LINE]);
             }
@@ -104,14 +110,12 @@ impl History {
 
     #[inline(always)]
     pub fn of_quiets(&self, context: Context, piece: Piece, from: Square) -> QuietScores<'_> {
-        let after = |earlier: Arrival| {
-            &self.continuation[index_of(piece.color(), earlier)][piece.index() / 2]
-        };
-        QuietScores([
-            &self.quiet[from.index()][piece.color().index()],
-            after(context[0]),
-            after(context[1]),
-        ])
+        let after = |earlier: Arrival| &self.continuation[index_of(piece.color(), earlier)];
+        QuietScores {
+            piece,
+            quiet: &self.quiet[from.index()][piece.color().index()],
+            continuations: [after(context[0]), after(context[1])],
+        }
     }
 
     #[inline(always)]
@@ -142,7 +146,7 @@ impl History {
             nudge(&mut self.capture[victim.index()][piece.index()][to.index()], bonus, LIMIT);
         } else {
             nudge(&mut self.quiet[from.index()][piece.color().index()][to.index()], bonus, LIMIT);
-            self.reward_continuation(context, Arrival { piece, to }, bonus);
+            self.reward_continuation(context, Arrival::new(piece, to), bonus);
         }
     }
 
@@ -150,16 +154,12 @@ impl History {
     pub fn reward_continuation(
         &mut self,
         context: Context,
-        Arrival { piece, to }: Arrival,
+        Arrival { post, side }: Arrival,
         bonus: i32,
     ) {
         for earlier in context {
-            nudge(
-                &mut self.continuation[index_of(piece.color(), earlier)][piece.index() / 2]
-                    [to.index()],
-                bonus,
-                LIMIT,
-            );
+            let scores = &mut self.continuation[index_of(side, earlier)].0;
+            nudge(&mut scores[usize::from(post)], bonus, LIMIT);
         }
     }
 }

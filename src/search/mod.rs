@@ -27,4 +27,6 @@ mod worker;
 
 pub use report::{Bound, Line, Remembered, Report, Score};
 pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
+#[cfg(feature = "cli")]
+pub(crate) use searcher::thread;
 pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Prober, Searcher};

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::board::Move;
+use crate::board::{Move, Position};
+use crate::eval::Chances;
 
 /// The worth of a position to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +12,18 @@ pub enum Score {
     Cp(i32),
     /// Mate in this many moves; negative when being mated, and 0 when the game is already lost.
     Mate(i32),
+}
+
+impl Score {
+    /// What this score of `position` means in wins, draws and losses.
+    pub fn chances(self, position: &Position) -> Chances {
+        let worth = match self {
+            Self::Cp(worth) => worth,
+            Self::Mate(1..) => i32::MAX,
+            Self::Mate(_) => i32::MIN,
+        };
+        Chances::of(worth, position)
+    }
 }
 
 /// How a score stands to the true one.

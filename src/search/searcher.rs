@@ -13,12 +13,18 @@ use super::worker::{Experience, Shared, Worker};
 use super::{Remembered, Report, Request, Signals, value};
 use crate::OutOfMemory;
 use crate::board::Position;
+use crate::eval::Evaluator;
 use crate::movegen::Gen;
 
 /// The size of a new [`Searcher`]'s hash table.
 pub const DEFAULT_HASH_MB: usize = 16;
 /// The most threads of one search.
 pub const MAX_THREADS: usize = 256;
+
+/// A thread with room for the deepest search, even in a debug build.
+pub(crate) fn thread() -> thread::Builder {
+    thread::Builder::new().stack_size(16 << 20)
+}
 
 /// The full search, and what it remembers from one move to the next.
 ///
@@ -35,15 +41,17 @@ pub const MAX_THREADS: usize = 256;
 pub struct Searcher {
     table: Arc<Table>,
     threads: usize,
+    evaluator: Evaluator,
     /// One for each thread that has searched with this table.
     experience: Vec<Experience>,
 }
 
 impl Default for Searcher {
-    /// One thread and a table of [`DEFAULT_HASH_MB`].
+    /// One thread, a table of [`DEFAULT_HASH_MB`] and the built-in network.
     fn default() -> Self {
         let table = Table::new(DEFAULT_HASH_MB).expect("there is memory for the default table");
-        Self { table: Arc::new(table), threads: 1, experience: Vec::new() }
+        let evaluator = Evaluator::default();
+        Self { table: Arc::new(table), threads: 1, evaluator, experience: Vec::new() }
     }
 }
 
@@ -61,6 +69,14 @@ impl Searcher {
         self.table = Arc::new(Table::new(megabytes)?);
         self.experience.clear();
         Ok(())
+    }
+
+    /// Changes the evaluation. If it is a different one, every earlier search is forgotten.
+    pub fn set_evaluator(&mut self, evaluator: Evaluator) {
+        if self.evaluator != evaluator {
+            self.evaluator = evaluator;
+            self.clear();
+        }
     }
 
     /// Forgets every earlier search.
@@ -100,14 +116,15 @@ impl Searcher {
         self.table.start_search();
         self.experience.resize_with(self.threads, Experience::default);
         let (is_over, nodes) = (AtomicBool::new(false), AtomicU64::new(0));
-        let shared = &Shared { request, signals, table: &self.table, is_over, nodes };
+        let (table, evaluator) = (&*self.table, &self.evaluator);
+        let shared = &Shared { request, signals, table, evaluator, is_over, nodes };
         let (own, others) = self.experience.split_first_mut().expect("there is a thread");
         let report = thread::scope(|scope| {
             let _end_helpers = EndOnDrop(&shared.is_over);
             for experience in others {
                 let help =
                     move || Root::new(Worker::new(shared, experience, false)).deepen(&mut |_| {});
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, help) {
+                if let Err(error) = thread().spawn_scoped(scope, help) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
                 }

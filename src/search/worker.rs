@@ -11,7 +11,7 @@ use super::time::Timer;
 use super::value::{MAX_EVAL, MAX_PLY, Value};
 use super::{Request, Signals};
 use crate::board::Move;
-use crate::eval::Eval;
+use crate::eval::{Cache, Evaluator, Follower};
 use crate::rules::Game;
 
 /// About a sixth of a millisecond.
@@ -24,6 +24,7 @@ pub(super) struct Shared<'a> {
     pub request: &'a Request,
     pub signals: &'a Signals,
     pub table: &'a Table,
+    pub evaluator: &'a Evaluator,
     /// The main thread has finished.
     pub is_over: AtomicBool,
     pub nodes: AtomicU64,
@@ -34,12 +35,14 @@ pub(super) struct Shared<'a> {
 pub(super) struct Experience {
     pub history: History,
     pub corrections: Corrections,
+    scores: Cache,
 }
 
 impl Experience {
     pub fn clear(&mut self) {
         self.history.clear();
         self.corrections.clear();
+        self.scores.clear();
     }
 }
 
@@ -50,7 +53,6 @@ pub(super) struct Frame {
     pub arrival: Arrival,
     pub is_quiet_move: bool,
     pub is_pass: bool,
-    evaluator: Eval,
     pub likeness: Likeness,
     /// Corrected Eval; none in check.
     pub eval: Option<Value>,
@@ -66,6 +68,7 @@ pub(super) struct Worker<'a> {
     pub table: &'a Table,
     pub experience: &'a mut Experience,
     pub game: Game,
+    follower: Follower<'a>,
     /// Only the main thread has one.
     pub timer: Option<Timer<'a>>,
     /// Plies from the root.
@@ -96,7 +99,6 @@ impl<'a> Worker<'a> {
             arrival: Arrival::NONE,
             is_quiet_move: false,
             is_pass: false,
-            evaluator: Eval::new(game.position()),
             likeness: Likeness::of(game.position()),
             eval: None,
             killer: None,
@@ -106,6 +108,7 @@ impl<'a> Worker<'a> {
             shared,
             table: shared.table,
             experience,
+            follower: Follower::new(shared.evaluator, game.position()),
             game,
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
             ply: 0,
@@ -133,18 +136,21 @@ impl<'a> Worker<'a> {
         [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival]
     }
 
-    /// Starts to fetch the table's entry for the position after `mv`. The sooner, the better.
+    /// Starts to fetch what is known of the position after `mv`. The sooner, the better.
     #[inline(always)]
     pub fn prefetch(&self, mv: Move) {
-        self.table.prefetch(self.game.position().key_after(mv));
+        let key = self.game.position().key_after(mv);
+        self.table.prefetch(key);
+        self.experience.scores.prefetch(key);
     }
 
     #[inline(always)]
     pub fn make(&mut self, mv: Move) {
+        self.experience.scores.prefetch(self.game.position().key_after(mv));
         let undo = self.game.make(mv);
-        self.frame(1).evaluator = self.frame(0).evaluator.after(self.game.position(), &undo);
+        self.follower.make(self.ply, self.game.position(), &undo);
         self.frame(1).likeness = self.frame(0).likeness.after(&undo);
-        self.descend(Arrival { piece: undo.piece, to: mv.to }, undo.captured.is_none(), false);
+        self.descend(Arrival::new(undo.piece, mv.to), undo.captured.is_none(), false);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -161,7 +167,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     pub fn pass(&mut self) {
         self.game.pass();
-        self.frame(1).evaluator = self.frame(0).evaluator;
+        self.follower.pass(self.ply);
         self.frame(1).likeness = self.frame(0).likeness;
         self.table.prefetch(self.game.position().key());
         self.descend(Arrival::NONE, false, true);
@@ -176,11 +182,11 @@ impl<'a> Worker<'a> {
 
     /// Eval, faded as the no-capture limit nears, and corrected by what the search has seen.
     #[inline(always)]
-    pub fn evaluate(&self) -> Value {
+    pub fn evaluate(&mut self) -> Value {
         const FADING_PLIES: u32 = 120;
         let (frame, position) = (&self.frames[self.ply % 256], self.game.position());
         let correction = self.experience.corrections.of(frame.likeness, position.side_to_move());
-        let eval = frame.evaluator.value(position);
+        let eval = self.follower.value(self.ply, position, &mut self.experience.scores);
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
         (eval * kept / 256 + correction).clamp(-MAX_EVAL, MAX_EVAL)

@@ -11,7 +11,7 @@ mod reply;
 pub mod report;
 mod routes;
 mod searches;
-mod thinker;
+mod thinkers;
 mod view;
 
 use std::convert::Infallible;
@@ -27,7 +27,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
 use routes::Routes;
-use thinker::EngineOptions;
+use thinkers::EngineOptions;
 
 /// Further connections wait their turn. A browser opens about six.
 const MAX_CONNECTIONS: usize = 128;

@@ -10,7 +10,7 @@ use tokio::sync::Semaphore;
 
 use super::refusal::Refusal;
 use super::reply::{self, Reply};
-use super::thinker::{EngineOptions, Thinkers};
+use super::thinkers::{EngineOptions, Thinkers};
 use super::{PATIENCE, assets, games, guard, searches};
 
 /// Room for a FEN and the longest game.

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::games::Played;
 use super::refusal::Refusal;
-use super::thinker::Job;
+use super::thinkers::Job;
 use super::view::{Analysis, ReviewView, Step};
 use crate::engine::options::Settings;
 use crate::record::{NodeId, Record};
@@ -62,7 +62,7 @@ pub fn choose(order: &ChoiceOrder) -> Result<Job, Refusal> {
         let settings = &mut thinker.engine.settings;
         (settings.analysing, settings.lines) = (false, 1);
         (settings.level, settings.variety) = (level, VARIETY);
-        let report = thinker.think(&game, lasting(MOVE_TIME), feed, |_| {});
+        let report = thinker.think(&game, lasting(MOVE_TIME), || feed.is_read(), |_| {});
         if let Some(mv) = report.and_then(|report| report.best_move()) {
             feed.send(&Step::make(&mut game, mv));
         }
@@ -76,9 +76,14 @@ pub fn analyze(order: &AnalysisOrder) -> Result<Job, Refusal> {
     Ok(Box::new(move |thinker, feed| {
         let settings = &mut thinker.engine.settings;
         (settings.analysing, settings.lines) = (true, lines);
-        thinker.think(&game, lasting(ANALYSIS_TIME), feed, |report| {
-            feed.send(&Analysis::of(game.position(), report));
-        });
+        thinker.think(
+            &game,
+            lasting(ANALYSIS_TIME),
+            || feed.is_read(),
+            |report| {
+                feed.send(&Analysis::of(game.position(), report));
+            },
+        );
     }))
 }
 
@@ -94,7 +99,7 @@ pub fn review(order: &ReviewOrder) -> Result<Job, Refusal> {
         (settings.analysing, settings.lines) = (true, 1);
         let findings = review::examine(&record, settings.no_capture_limit, |game, on_report| {
             feed.send(&json!({ "done": moves.len() - game.plies(), "total": moves.len() + 1 }));
-            thinker.think(game, lasting(time), feed, on_report)
+            thinker.think(game, lasting(time), || feed.is_read(), on_report)
         });
         if let Some(findings) = findings {
             feed.send(&ReviewView::of(&record, &Review::new(&record, findings)));

@@ -180,7 +180,7 @@ struct AnalysisLine {
 impl Analysis {
     pub fn of(position: &Position, report: &Report) -> Self {
         let line = |Line { score, pv, .. }: &Line| AnalysisLine {
-            balance: Standing { score: *score, side: position.side_to_move() }.into(),
+            balance: Standing::new(*score, position).into(),
             mv: pv[0].to_string(),
             text: spellings(position, &pv[..pv.len().min(SHOWN_PLIES)]),
         };
@@ -218,8 +218,7 @@ pub struct JsonFinding {
 
 impl ReviewView {
     pub fn of(record: &Record, review: &Review) -> Self {
-        let start =
-            Standing { score: review.findings[0].score, side: record.start().side_to_move() };
+        let start = Standing::new(review.findings[0].score, record.start());
         let mut points = vec![Point {
             balance: start.into(),
             loss: 0.0,

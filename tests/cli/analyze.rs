@@ -101,7 +101,7 @@ fn people_get_a_board_then_each_depth_then_the_best_move() {
     let rows = output.lines().skip_while(|row| !row.starts_with("depth")).skip(1);
     let mut firsts: Vec<_> = rows.filter_map(|row| row.split_whitespace().next()).collect();
     firsts.dedup();
-    assert_eq!(firsts, ["1", "2", "3", "Best"]);
+    assert_eq!(firsts, ["1", "2", "3", "Best", "Red"]);
 }
 
 #[test]
@@ -126,7 +126,6 @@ fn bad_input_is_named_and_nothing_is_searched() {
         (&["no/such/file.fen"][..], "no/such/file.fen: no such file"),
         (&["3k5/9/9/9/9/9/9/9/4K4 w"], "10 ranks"),
         (&["startpos", "--moves", "h2e2 b0c2"], "b0c2 is illegal"),
-        (&["startpos", "--eval", "network"], "this build has no network"),
     ] {
         assert_eq!(run(&[&["analyze"], args].concat()).failed(1, cause).stdout, "");
     }

@@ -7,6 +7,7 @@ mod analyze;
 mod batch;
 mod games;
 mod judge;
+mod network;
 mod perft;
 mod play;
 mod review;

@@ -76,3 +76,10 @@ fn bench_is_deterministic_and_ends_with_its_total() {
     assert_eq!(deep, nodes("4"));
     assert!(nodes("2") < deep);
 }
+
+#[test]
+fn completions_know_the_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(run(&["completions", shell]).succeeded().stdout.contains("list-leaves"), "{shell}");
+    }
+}

@@ -66,7 +66,7 @@ fn a_bad_value_gets_a_reason() {
         ("MultiPV value 500", "so 128 is used"),
         ("Rank Numbers value 2-11", "expected 0-9 or 1-10"),
         ("UCI_Variant value janggi", "expected xiangqi"),
-        ("Eval value network", "no network"),
+        ("Eval value neural", "expected network or classical"),
         ("Debug Log File value .", "cannot open"),
         ("Contempt value 3", "ignoring the option `Contempt`"),
     ] {
@@ -77,6 +77,28 @@ fn a_bad_value_gets_a_reason() {
         [""; 0]
     );
     assert_eq!(engine.search("go depth 2").number("multipv"), 44);
+}
+
+#[test]
+fn the_evaluation_can_be_changed_and_a_bad_file_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (copy, damaged) = (folder.path().join("a copy.nnue"), folder.path().join("damaged.nnue"));
+    let mut bytes = include_bytes!("../../src/eval/network/built-in.nnue").to_vec();
+    fs::write(&copy, &bytes).unwrap();
+    bytes[999] ^= 1;
+    fs::write(&damaged, &bytes).unwrap();
+
+    let mut engine = Chuhe::start("uci");
+    let nodes = |engine: &mut Chuhe| engine.search("ucinewgame\ngo depth 6").number("nodes");
+    let by_network = nodes(&mut engine);
+    assert_ne!(nodes(engine.send("setoption name Eval value classical")), by_network);
+    assert_eq!(nodes(engine.send("setoption name Eval value network")), by_network);
+    let mut load = |path: &str| engine.sync(&format!("setoption name EvalFile value {path}"));
+    assert_eq!(load(copy.to_str().unwrap()), [""; 0]);
+    assert_eq!(load("<empty>"), [""; 0]);
+    assert_says(&load(damaged.to_str().unwrap()), "checksum is wrong, so the network stays");
+    assert_says(&load("pikafish.nnue"), "so the network stays");
+    assert_eq!(nodes(&mut engine), by_network);
 }
 
 #[test]

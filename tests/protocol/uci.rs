@@ -85,9 +85,20 @@ fn d_and_eval_describe_the_position() {
     assert_says(&lines, &format!("Fen: {MATED} - - 0 1"));
     assert_says(&lines, "Checkers: d1");
     let fen = format!("{RED_WINS} b");
-    let worth = chuhe::eval::evaluate(set_up(&fen).position());
+    let worth = chuhe::eval::Evaluator::default().evaluate(set_up(&fen).position());
     let lines = engine.sync(&format!("position fen {fen}\neval"));
     assert_eq!(lines, [format!("Evaluation: {worth} for Black")]);
+}
+
+#[test]
+fn chances_follow_the_score_only_on_request() {
+    let mut engine = Chuhe::start("uci");
+    engine.send(&format!("position fen {MATE_IN_ONE}"));
+    assert!(!engine.search("go depth 2").info().contains("wdl"));
+    let said = engine.search("setoption name UCI_ShowWDL value true\ngo depth 2");
+    assert!(said.info().contains("score mate 1 wdl 1000 0 0 nodes"), "{said:#?}");
+    let said = engine.search(&format!("position fen {RED_WINS} b\ngo depth 4"));
+    assert!(said.number("wdl") < 50, "{said:#?}");
 }
 
 #[test]

@@ -9,8 +9,6 @@ use rand::prelude::*;
 
 use crate::Failure;
 
-/// The effort spent on judging one random opening.
-const JUDGING_NODES: u64 = 3000;
 /// After this many lopsided openings in a row the next is taken, so that no setting can hang.
 const MAX_REJECTIONS: u32 = 1000;
 
@@ -21,11 +19,13 @@ pub struct Generator {
     pub plies: usize,
     /// The largest advantage for either side, a horse being about 400.
     pub max_score: i32,
+    /// The effort spent on judging that.
+    pub nodes: u64,
 }
 
 impl Default for Generator {
     fn default() -> Self {
-        Self { plies: 8, max_score: 120 }
+        Self { plies: 8, max_score: 120, nodes: 3000 }
     }
 }
 
@@ -54,8 +54,8 @@ impl Generator {
 
     fn is_balanced(self, game: &Game, searcher: &mut Searcher) -> bool {
         let mut request = Request::new(game.clone());
-        request.limits.soft_nodes = Some(JUDGING_NODES);
-        request.limits.nodes = Some(4 * JUDGING_NODES);
+        request.limits.soft_nodes = Some(self.nodes);
+        request.limits.nodes = Some(4 * self.nodes);
         searcher.clear();
         let report = searcher.search(&request, &Signals::default(), |_| {});
         let score = report.lines.first().map(|line| line.score);
@@ -116,6 +116,20 @@ pub fn spell(game: &Game) -> String {
         words.insert(0, format!("{start} moves"));
     }
     words.join(" ")
+}
+
+/// The positions of some games of random moves.
+#[cfg(test)]
+pub fn random_positions(count: usize) -> Vec<Position> {
+    let (mut game, mut rng) = (Game::default(), StdRng::seed_from_u64(1));
+    let next = |_| {
+        match game.legal_moves().choose(&mut rng) {
+            Some(&mv) if game.plies() < 400 => game.play(mv).unwrap(),
+            _ => game = Game::default(),
+        }
+        game.position().clone()
+    };
+    (0..count).map(next).collect()
 }
 
 #[cfg(test)]

@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use chuhe::board::Color;
+use chuhe::eval::Evaluator;
 use chuhe::rules::Game;
-use chuhe::search::{Request, Score, Searcher, Signals};
+use chuhe::search::{Request, Score, Searcher, Signals, Variety};
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::prelude::*;
 
-use crate::Failure;
 use crate::openings::Generator;
 use crate::shard::{self, Record, Writer};
+use crate::{Failure, endings};
 
 /// The score that a mate is stored as, less its moves.
 const MATE_SCORE: i32 = 30_000;
@@ -24,6 +25,11 @@ const SETTLED_PLIES: usize = 8;
 const STALLED_PLIES: u32 = 24;
 /// The share of won games that are played to the mate, so that the data shows how it is done.
 const PLAYED_OUT_SHARE: f64 = 0.15;
+/// How many times the nodes a game from a random ending gets, as its wins take long plans.
+const ENDING_EFFORT: u64 = 3;
+/// For this many plies, chance decides among moves within [`VARIETY_MARGIN`] of the best.
+const VARIED_PLIES: usize = 20;
+const VARIETY_MARGIN: u16 = 40;
 
 /// Play games against itself on one core, into the shard of one seed.
 #[derive(clap::Args)]
@@ -37,19 +43,33 @@ pub struct SelfPlay {
     #[arg(long, default_value_t = 1_000_000)]
     games: u32,
     /// No iteration starts after this many nodes of a move.
-    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(1..1 << 40))]
+    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..1 << 40))]
     nodes: u64,
+    /// The games that start from a random ending, in percent.
+    #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(..=100))]
+    endings_percent: u8,
+    /// Play with this network, instead of the built-in one.
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// Play with the classical Eval.
+    #[arg(long, conflicts_with = "network")]
+    classical: bool,
 }
 
 impl SelfPlay {
     pub fn run(self) -> Result<(), Failure> {
+        let mut searcher = Searcher::default();
+        // A game's searches fit in it, and it fits in the cache.
+        searcher.set_hash(1)?;
+        if let Some(path) = &self.network {
+            searcher.set_evaluator(Evaluator::Network(crate::open_network(path)?));
+        } else if self.classical {
+            searcher.set_evaluator(Evaluator::Classical);
+        }
         std::fs::create_dir_all(&self.folder)
             .map_err(|error| format!("{}: {error}", self.folder.display()))?;
         let mut shard =
             Writer::open(&self.folder.join(format!("{}.{}", self.seed, shard::EXTENSION)))?;
-        let mut searcher = Searcher::default();
-        // A game's searches fit in it, and it fits in the cache.
-        searcher.set_hash(2)?;
         let style =
             ProgressStyle::with_template("{wide_bar} {pos}/{len} games, {msg} positions an hour")?;
         let progress =
@@ -70,14 +90,20 @@ impl SelfPlay {
     }
 
     fn play(&self, rng: &mut impl Rng, searcher: &mut Searcher) -> Result<Record, Failure> {
-        let opening =
-            Generator { plies: rng.random_range(5..=12), max_score: 400 }.generate(rng, searcher);
+        let is_ending = rng.random_ratio(self.endings_percent.into(), 100);
+        let (opening, nodes) = if is_ending {
+            searcher.clear();
+            (endings::random(rng), ENDING_EFFORT * self.nodes)
+        } else {
+            let generator =
+                Generator { plies: rng.random_range(2..=9), max_score: 500, nodes: self.nodes };
+            (generator.generate(rng, searcher), self.nodes)
+        };
         let mut record =
             Record { start: opening.position().clone(), moves: Vec::new(), winner: None };
         let mut request = Request::new(Game::new(record.start.clone()));
-        (request.limits.soft_nodes, request.limits.nodes) =
-            (Some(self.nodes), Some(20 * self.nodes));
-        let is_played_out = rng.random_bool(PLAYED_OUT_SHARE);
+        (request.limits.soft_nodes, request.limits.nodes) = (Some(nodes), Some(20 * nodes));
+        let is_played_out = is_ending || rng.random_bool(PLAYED_OUT_SHARE);
         let mut red_scores = Vec::new();
         record.winner = loop {
             if let Some(outcome) = request.game.outcome() {
@@ -88,6 +114,9 @@ impl SelfPlay {
                 Verdict::Won(winner) if !is_played_out => break Some(winner),
                 Verdict::Won(_) | Verdict::Open => {}
             }
+            let is_varied = !is_ending && record.moves.len() < VARIED_PLIES;
+            request.variety =
+                Variety { margin: if is_varied { VARIETY_MARGIN } else { 0 }, seed: rng.random() };
             let report = searcher.search(&request, &Signals::default(), |_| {});
             let line = report.lines.first().ok_or("the search found no move")?;
             let score = match line.score {
@@ -159,8 +188,10 @@ mod tests {
     #[test]
     fn carrying_on_gives_the_same_shard_as_one_run() {
         let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
-        for (folder, games) in [(0, 3), (1, 1), (1, 3)] {
-            SelfPlay { folder: folders[folder].path().into(), seed: 7, games, nodes: 50 }
+        for (folder, games) in [(0, 6), (1, 1), (1, 3), (1, 6)] {
+            let (folder, network) = (folders[folder].path().into(), None);
+            let (seed, nodes, endings_percent, classical) = (7, 50, 50, false);
+            SelfPlay { folder, seed, games, nodes, endings_percent, network, classical }
                 .run()
                 .unwrap();
         }

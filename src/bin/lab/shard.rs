@@ -8,6 +8,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use chuhe::board::{Color, Move, Position, Square};
+use chuhe::eval::training::checksum;
 
 use crate::Failure;
 
@@ -56,11 +57,6 @@ impl Record {
             winner: *WINNERS.get(usize::from(result))?,
         })
     }
-}
-
-/// FNV-1a.
-fn checksum(bytes: &[u8]) -> u32 {
-    bytes.iter().fold(0x811C_9DC5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 fn header() -> Vec<u8> {

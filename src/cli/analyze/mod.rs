@@ -10,14 +10,13 @@ use clap::ValueEnum;
 
 use super::batch::{self, Input};
 use super::diagram::Glyphs;
-use super::flags::{
-    MoveFlags, RuleFlags, SearcherFlags, depth_up_to, positive, seconds, thread_count,
-};
+use super::flags::{LimitFlags, MoveFlags, RuleFlags, SearcherFlags, positive, thread_count};
 use super::setup::Setup;
 use super::{Failure, interrupt};
+use crate::eval::Evaluator;
 use crate::rules::Game;
 use crate::search::textbook::Method;
-use crate::search::{Limits, MAX_DEPTH, Report, Request, Searcher};
+use crate::search::{Limits, Report, Request, Searcher};
 use view::View;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -34,15 +33,8 @@ pub struct Args {
     input: Vec<PathBuf>,
     #[command(flatten)]
     moves: MoveFlags,
-    /// Stop after this many plies
-    #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
-    depth: Option<u32>,
-    /// Stop after this many nodes
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Stop after this long; fractions are allowed
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
+    #[command(flatten)]
+    limits: LimitFlags,
     /// How many of the best moves to show
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive())]
     lines: usize,
@@ -57,9 +49,6 @@ pub struct Args {
     /// Fixes the choice of minimax and alphabeta among equal moves
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// The evaluation
-    #[arg(long, value_enum, default_value_t = Eval::Classical)]
-    eval: Eval,
     #[command(flatten)]
     rules: RuleFlags,
     /// How to draw the pieces [default: chinese with a Chinese notation, else letters]
@@ -80,17 +69,9 @@ enum Search {
     Minimax,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Eval {
-    /// Material plus position
-    Classical,
-    #[value(hide = true)]
-    Network,
-}
-
 enum Finder {
     Full(Box<Searcher>),
-    Textbook { method: Method, seed: u64 },
+    Textbook { method: Method, evaluator: Evaluator, seed: u64 },
 }
 
 /// Searches one position after another, each as if it were the first.
@@ -104,25 +85,23 @@ struct Analyst {
 
 impl Analyst {
     fn new(args: &Args) -> Result<Self, Failure> {
-        let textbook =
-            |method| Finder::Textbook { method, seed: args.seed.unwrap_or_else(rand::random) };
+        let evaluator = args.size.evaluator()?.unwrap_or(Evaluator::Classical);
+        let textbook = |method| Finder::Textbook {
+            method,
+            evaluator,
+            seed: args.seed.unwrap_or_else(rand::random),
+        };
         let finder = match args.search {
             Search::Full => Finder::Full(Box::new(args.size.searcher()?)),
             Search::Alphabeta => textbook(Method::AlphaBeta),
             Search::Minimax => textbook(Method::Minimax),
         };
-        let mut limits = Limits {
-            depth: args.depth,
-            nodes: args.nodes,
-            move_time: args.time,
-            ..Limits::default()
-        };
-        if limits == Limits::default() {
-            match finder {
-                Finder::Full(_) => limits.move_time = Some(DEFAULT_TIME),
-                Finder::Textbook { .. } => limits.depth = Some(DEFAULT_TEXTBOOK_DEPTH),
+        let limits = args.limits.or(match finder {
+            Finder::Full(_) => Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() },
+            Finder::Textbook { .. } => {
+                Limits { depth: Some(DEFAULT_TEXTBOOK_DEPTH), ..Limits::default() }
             }
-        }
+        });
         Ok(Self { finder, limits, lines: args.lines, rules: args.rules, moves: args.moves.clone() })
     }
 
@@ -140,17 +119,14 @@ impl Analyst {
                 searcher.clear();
                 searcher.search(&request(), interrupt::signals(), on_report)
             }
-            &mut Finder::Textbook { method, seed } => {
-                textbook::search(request(), method, seed, on_report)
+            Finder::Textbook { method, evaluator, seed } => {
+                textbook::search(request(), *method, evaluator.clone(), *seed, on_report)
             }
         }
     }
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    if args.eval == Eval::Network {
-        return Err(Failure::input("this build has no network: use `--eval classical`"));
-    }
     if args.search != Search::Full && args.lines > 1 {
         return Err(Failure::Usage("only `--search full` gives more than one line".into()));
     }

@@ -5,6 +5,7 @@ use rand::rngs::StdRng;
 
 use crate::board::Move;
 use crate::cli::interrupt;
+use crate::eval::Evaluator;
 use crate::movegen::MoveList;
 use crate::search::textbook::{Method, Playable, choose, score};
 use crate::search::{Bound, Line, MAX_DEPTH, Report, Request, Score};
@@ -12,6 +13,7 @@ use crate::search::{Bound, Line, MAX_DEPTH, Report, Request, Score};
 /// A game that is over everywhere once a limit is reached, which ends any search of it quickly.
 struct Limited {
     request: Request,
+    evaluator: Evaluator,
     nodes: u64,
     /// Not before there is a move to answer with.
     enforced: bool,
@@ -46,7 +48,7 @@ impl Playable for Limited {
     }
 
     fn evaluate(&self) -> i32 {
-        self.request.game.evaluate()
+        self.evaluator.evaluate(self.request.game.position())
     }
 }
 
@@ -55,11 +57,12 @@ impl Playable for Limited {
 pub fn search(
     request: Request,
     method: Method,
+    evaluator: Evaluator,
     seed: u64,
     mut on_report: impl FnMut(&Report),
 ) -> Report {
     let deepest = request.limits.depth.unwrap_or(MAX_DEPTH);
-    let mut game = Limited { request, nodes: 0, enforced: false, expired: false };
+    let mut game = Limited { request, evaluator, nodes: 0, enforced: false, expired: false };
     let mut report = Report::default();
     for depth in 1..=deepest {
         let mut rng = StdRng::seed_from_u64(seed);

@@ -7,7 +7,9 @@ use crate::cli::Failure;
 use crate::cli::diagram::{Glyphs, diagram};
 use crate::cli::output::{printable, say, say_json};
 use crate::cli::setup::{Particulars, Setup};
+use crate::eval::Chances;
 use crate::notation::Notation;
+use crate::review::JsonScore;
 use crate::rules::Game;
 use crate::search::{Bound, Line, Report, Score};
 
@@ -31,16 +33,11 @@ struct Analysis<'a> {
 
 #[derive(Serialize)]
 struct JsonLine {
-    score: JsonScore,
+    #[serde(with = "JsonScore")]
+    score: Score,
+    wdl: [u32; 3],
     pv: Vec<String>,
     text: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
-enum JsonScore {
-    Cp(i32),
-    Mate(i32),
 }
 
 impl View {
@@ -75,7 +72,10 @@ impl View {
         let (mv, text) = (best.pv[0], self.moves(game, &best.pv[..1]));
         let alias =
             if self.notation == Notation::Iccs { String::new() } else { format!(" ({mv})") };
-        say(format_args!("\nBest move: {text}{alias}, score {}", score(best)))
+        say(format_args!("\nBest move: {text}{alias}, score {}", score(best)))?;
+        let side = game.position().side_to_move();
+        let [win, draw, loss] = wdl(game, best).map(|thousandths| f64::from(thousandths) / 10.0);
+        say(format_args!("{side} wins {win:.0}%, draws {draw:.0}%, loses {loss:.0}%"))
     }
 
     /// One position of a batch.
@@ -96,10 +96,8 @@ impl View {
     pub fn json(self, setup: &Setup, report: &Report, line: Option<u64>) -> Result<(), Failure> {
         let game = &setup.game;
         let lines = report.lines.iter().map(|line| JsonLine {
-            score: match line.score {
-                Score::Cp(value) => JsonScore::Cp(value),
-                Score::Mate(moves) => JsonScore::Mate(moves),
-            },
+            score: line.score,
+            wdl: wdl(game, line),
             pv: line.pv.iter().map(Move::to_string).collect(),
             text: self.moves(game, &line.pv),
         });
@@ -126,6 +124,11 @@ fn state(game: &Game) -> String {
         None if game.in_check() => format!("{side} to move, in check."),
         None => format!("{side} to move."),
     }
+}
+
+fn wdl(game: &Game, line: &Line) -> [u32; 3] {
+    let Chances { win, draw, loss } = line.score.chances(game.position());
+    [win, draw, loss]
 }
 
 fn score(line: &Line) -> String {

@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::flags::{RuleFlags, SearcherFlags, depth_up_to, notation, seconds, thread_count};
+use super::flags::{LimitFlags, RuleFlags, SearcherFlags, notation, thread_count};
 use super::{Failure, games, interrupt};
 use crate::notation::Notation;
 use crate::record::{ReadError, Record};
 use crate::review::{self, Review};
-use crate::search::{Limits, MAX_DEPTH, Request, Searcher};
+use crate::search::{Limits, Request, Searcher};
 use outputs::Outputs;
 
 const DEFAULT_TIME: Duration = Duration::from_millis(500);
@@ -38,15 +38,8 @@ pub struct Args {
     /// How moves are written [default: wxf, but iccs in PGN]
     #[arg(long, value_parser = notation(), ignore_case = true)]
     notation: Option<Notation>,
-    /// Search each position to this many plies
-    #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
-    depth: Option<u32>,
-    /// Search each position for this many nodes
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Search each position for this long; fractions are allowed
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
+    #[command(flatten)]
+    limits: LimitFlags,
     #[command(flatten)]
     size: SearcherFlags,
     /// Games to review at once
@@ -58,9 +51,7 @@ pub struct Args {
 
 impl Args {
     fn limits(&self) -> Limits {
-        let is_unlimited = self.depth.is_none() && self.nodes.is_none();
-        let move_time = self.time.or(is_unlimited.then_some(DEFAULT_TIME));
-        Limits { depth: self.depth, nodes: self.nodes, move_time, ..Limits::default() }
+        self.limits.or(Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() })
     }
 }
 
@@ -99,7 +90,7 @@ fn review_round(
         let start = |(record, searcher)| {
             let progress = &progress;
             let job = move || review_game(record, searcher, args, progress);
-            thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, job)
+            crate::search::thread().spawn_scoped(scope, job)
         };
         let jobs = records.zip(searchers).map(start).collect::<Result<Vec<_>, _>>()?;
         Ok(jobs.into_iter().map(|job| job.join().expect("a review does not panic")).collect())

@@ -10,7 +10,6 @@ use super::queue::Turn;
 use super::translator::{Ends, Translator, set_option};
 use crate::board::excerpt;
 use crate::engine::{Answer, Gesture, Go, State};
-use crate::eval::evaluate;
 use crate::rules::Game;
 use crate::search::Report;
 use go::Order;
@@ -138,7 +137,8 @@ impl Universal {
         if let Some(complaint) = complaint {
             self.replies(ends).message(complaint);
         }
-        let worth = self.usable_game(ends).map(|game| evaluate(game.position()));
+        let evaluator = ends.engine.settings.evaluator();
+        let worth = self.usable_game(ends).map(|game| evaluator.evaluate(game.position()));
         match order {
             Order::Count(depth) => ends.engine.count(depth),
             Order::Search(Go { limits, ponder: false, infinite: false, .. })
@@ -209,7 +209,8 @@ impl Translator for Universal {
                 let Some(game) = self.usable_game(ends) else { return };
                 let position = game.position().clone();
                 if command == Command::Eval {
-                    self.replies(ends).evaluation(&position);
+                    let worth = ends.engine.settings.evaluator().evaluate(&position);
+                    self.replies(ends).evaluation(&position, worth);
                 } else {
                     self.replies(ends).diagram(&position);
                 }

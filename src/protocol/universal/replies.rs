@@ -6,9 +6,10 @@ use super::coordinates::Ranks;
 use crate::board::{Move, Piece, Position, Square};
 use crate::engine::Gesture;
 use crate::engine::options::{EMPTY, Kind, OPTIONS};
-use crate::eval::evaluate;
+use crate::eval::Chances;
 use crate::protocol::output::{Output, spaced};
 use crate::protocol::translator::{Ends, NAME};
+use crate::rules::Game;
 use crate::search::{Bound, Remembered, Report, Score};
 
 /// In UCCI a horse is about 100, which is this many times less than inside the engine.
@@ -28,13 +29,17 @@ pub enum Dialect {
 pub struct Replies<'a> {
     dialect: Dialect,
     pub ranks: Ranks,
+    /// The position that scores are of, if their chances are wanted.
+    judged: Option<&'a Position>,
     out: &'a mut Output,
 }
 
 impl<'a> Replies<'a> {
     pub fn new(dialect: Dialect, ends: &'a mut Ends) -> Self {
         let from_one = dialect == Dialect::Uci && ends.engine.settings.ranks_from_one;
-        Self { dialect, ranks: Ranks { first: from_one.into() }, out: &mut ends.out }
+        let judged =
+            ends.engine.game().filter(|_| ends.engine.settings.shows_chances).map(Game::position);
+        Self { dialect, ranks: Ranks { first: from_one.into() }, judged, out: &mut ends.out }
     }
 
     fn pick<T>(&self, in_ucci: T, otherwise: T) -> T {
@@ -82,7 +87,8 @@ impl<'a> Replies<'a> {
                 let (score, place) = (ucci_score(line.score), place.unwrap_or_default());
                 format!("score {score}{place} time {time} nodes {nodes} nps {nps}")
             } else {
-                let score = uci_score(line.score, line.bound);
+                let chances = self.judged.map(|position| line.score.chances(position));
+                let score = uci_score(line.score, line.bound, chances);
                 format!(
                     "seldepth {seldepth} multipv {place} score {score} nodes {nodes} nps {nps} \
                      hashfull {hashfull} time {time}"
@@ -158,8 +164,7 @@ impl<'a> Replies<'a> {
         self.out.line(format!("Checkers: {checkers}").trim_end());
     }
 
-    pub fn evaluation(&mut self, position: &Position) {
-        let worth = evaluate(position);
+    pub fn evaluation(&mut self, position: &Position, worth: i32) {
         let worth = self.pick(ucci_score(Score::Cp(worth)), worth);
         self.out.line(format_args!("Evaluation: {worth} for {}", position.side_to_move()));
     }
@@ -173,14 +178,16 @@ fn ucci_score(score: Score) -> i32 {
     }
 }
 
-fn uci_score(score: Score, bound: Bound) -> String {
+fn uci_score(score: Score, bound: Bound, chances: Option<Chances>) -> String {
     let bound = match bound {
         Bound::Exact => "",
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
+    let wdl =
+        chances.map_or(String::new(), |it| format!(" wdl {} {} {}", it.win, it.draw, it.loss));
     match score {
-        Score::Cp(worth) => format!("cp {worth}{bound}"),
-        Score::Mate(moves) => format!("mate {moves}{bound}"),
+        Score::Cp(worth) => format!("cp {worth}{bound}{wdl}"),
+        Score::Mate(moves) => format!("mate {moves}{bound}{wdl}"),
     }
 }

@@ -31,7 +31,7 @@ impl Source {
                     checksum(lines.join("\n").as_bytes())
                 )
             }
-            Self::Generated(Generator { plies, max_score }) => {
+            Self::Generated(Generator { plies, max_score, .. }) => {
                 format!("{plies} random plies, score within {max_score}")
             }
         }

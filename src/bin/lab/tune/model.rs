@@ -6,17 +6,13 @@ use chuhe::eval::tuning::{
     WEIGHTS,
 };
 
-/// The score at which the odds are e to 1. It sets Eval's unit, so that a horse is about 400.
-const SCORE_UNIT: f32 = 300.0;
+use crate::adam::{self, Moments};
+use crate::labels::{SCORE_UNIT, expectation};
+
 /// Pulls weights to zero and scales to full, which settles those that few positions speak for.
 const DECAY: f32 = 1e-9;
 const SCALES_START: usize = 2 * WEIGHT_COUNT;
 const PARAMETERS: usize = SCALES_START + FORCES * DEFENCES;
-
-/// Red's expected result at this score.
-pub fn expectation(score: f32) -> f32 {
-    1.0 / (1.0 + (-score / SCORE_UNIT).exp())
-}
 
 /// One position, as Eval sees it, from Red's side.
 pub struct Sample {
@@ -132,8 +128,7 @@ impl Model {
     }
 }
 
-/// Running means of the gradient and of its square.
-pub struct Adam(Vec<[f32; 2]>);
+pub struct Adam(Vec<Moments>);
 
 impl Default for Adam {
     fn default() -> Self {
@@ -146,11 +141,9 @@ impl Adam {
         // Material, the first term, is free to take up what the others have in common.
         let first_decayed = 2 * TERMS[1].start;
         for (index, slope) in model.gradient(batch).into_iter().enumerate() {
-            let (parameter, [mean, square]) = (&mut model.0[index], &mut self.0[index]);
+            let parameter = &mut model.0[index];
             let slope = slope + if index < first_decayed { 0.0 } else { DECAY * *parameter };
-            *mean += 0.1 * (slope - *mean);
-            *square += 0.01 * (slope * slope - *square);
-            *parameter -= rate * *mean / (square.sqrt() + 1e-9);
+            *parameter -= rate * adam::ascent(&mut self.0[index], slope);
             if index >= SCALES_START {
                 *parameter = parameter.clamp(-FULL_SCALE as f32, FULL_SCALE as f32);
             }
@@ -160,28 +153,13 @@ impl Adam {
 
 #[cfg(test)]
 mod tests {
-    use chuhe::rules::Game;
-    use rand::prelude::*;
-
     use super::*;
-
-    fn positions() -> Vec<Position> {
-        let (mut game, mut rng, mut positions) =
-            (Game::default(), StdRng::seed_from_u64(1), Vec::new());
-        while positions.len() < 1500 {
-            match game.legal_moves().choose(&mut rng) {
-                Some(&mv) if game.plies() < 400 => game.play(mv).unwrap(),
-                _ => game = Game::default(),
-            }
-            positions.push(game.position().clone());
-        }
-        positions
-    }
+    use crate::openings::random_positions;
 
     #[test]
     fn the_model_is_the_engines_eval() {
         let model = Model::built_in();
-        for position in positions() {
+        for position in random_positions(1500) {
             let sign = if position.side_to_move() == Color::Red { 1.0 } else { -1.0 };
             let gap = sign * model.score(&Sample::new(&position, 0.5))
                 - chuhe::eval::evaluate(&position) as f32;
@@ -192,7 +170,7 @@ mod tests {
     #[test]
     fn the_gradient_is_the_slope_of_the_loss() {
         let samples: Vec<_> =
-            positions().iter().map(|position| Sample::new(position, 0.9)).collect();
+            random_positions(1500).iter().map(|position| Sample::new(position, 0.9)).collect();
         let mut model = Model::built_in();
         let mut checked = [0; 2];
         for (index, slope) in

@@ -23,14 +23,17 @@ pub enum Scale {
     Full,
 }
 
+/// The pieces of `color` that could help to mate. A soldier on the last rank hardly can.
+#[inline(always)]
+pub fn attackers(position: &Position, color: Color) -> SquareSet {
+    let last_rank = SquareSet::on_rank(if color == Color::Red { Square::RANKS - 1 } else { 0 }, !0);
+    position.strong_pieces(color) | (position.pieces(color, Kind::Soldier) - last_rank)
+}
+
 /// The scale for a lead of `leader`.
 #[inline(always)]
 pub fn scale(position: &Position, leader: Color) -> Scale {
-    // A soldier on the last rank can hardly help to mate.
-    let last_rank =
-        SquareSet::on_rank(if leader == Color::Red { Square::RANKS - 1 } else { 0 }, !0);
-    let attackers =
-        position.strong_pieces(leader) | (position.pieces(leader, Kind::Soldier) - last_rank);
+    let attackers = attackers(position, leader);
     let count = |color: Color, kind: Kind| position.pieces(color, kind).len() as usize;
     let class = |square: Square| position.occupant(square).kind().index() - Kind::Horse.index();
     let mut classes = attackers.into_iter().map(class);

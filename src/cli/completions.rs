@@ -1,0 +1,20 @@
+//! `chuhe completions`: a script that teaches a shell the commands and flags.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::output::say;
+use super::{Cli, Failure};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    // The generator panics on a failed write, so it is kept away from stdout.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "chuhe", &mut script);
+    say(String::from_utf8_lossy(&script).trim_end())
+}

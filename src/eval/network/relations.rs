@@ -1,0 +1,173 @@
+//! How the pieces bear on each other: mobility, threats, pins and danger to the generals.
+//!
+//! One hidden layer would need far more games to work these out from the squares alone.
+
+use arrayvec::ArrayVec;
+
+use super::inputs::{BLOCKER, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
+use crate::board::geometry::{aims, cross, horse_ring, path};
+use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
+use crate::movegen::attacks;
+
+/// For each side: 4 for room, 15 threats, 5 lines with 2 blockers each, and 4 on the palace.
+const MAX_RELATIONS: usize = 2 * (4 + 15 + 15 + 4);
+
+/// The inputs that are on.
+pub type Relations = ArrayVec<Input, MAX_RELATIONS>;
+
+/// The squares that each piece of a pair reaches. A lone piece fills both places.
+type Pair = [SquareSet; 2];
+
+/// The squares that one side attacks or defends.
+struct Reach {
+    /// By soldiers, advisors and elephants.
+    small: SquareSet,
+    horses: Pair,
+    cannons: SquareSet,
+    chariots: Pair,
+    all: SquareSet,
+}
+
+#[inline(always)]
+fn both([first, second]: Pair) -> SquareSet {
+    first | second
+}
+
+/// No loop, as the length of one would be hard to predict.
+#[inline(always)]
+fn pair(pieces: SquareSet, reach: impl Fn(Square) -> SquareSet) -> Pair {
+    match pieces.ends() {
+        Some([first, second]) => [reach(first), reach(second)],
+        None => [SquareSet::EMPTY; 2],
+    }
+}
+
+macro_rules! pair {
+    ($position:ident, $side:ident, $kind:ident, |$from:ident| $reach:expr) => {
+        pair(
+            $position.pieces($side, Kind::$kind),
+            #[inline(always)]
+            |$from| $reach,
+        )
+    };
+}
+
+impl Reach {
+    #[inline(always)]
+    fn of(position: &Position, us: Color) -> Self {
+        let [ahead, left, right] = attacks::soldier_steps(us, position.pieces(us, Kind::Soldier));
+        let advisor = Piece::new(us, Kind::Advisor);
+        let small = (ahead.1 | left.1 | right.1)
+            | both(pair!(position, us, Advisor, |from| aims(advisor, from)))
+            | both(pair!(position, us, Elephant, |from| attacks::elephant(position, from)));
+        let horses = pair!(position, us, Horse, |from| attacks::horse(position, from));
+        let cannons =
+            both(pair!(position, us, Cannon, |from| attacks::cannon_fire(position, from)));
+        let chariots = pair!(position, us, Chariot, |from| attacks::chariot(position, from));
+        let all = small | both(horses) | cannons | both(chariots) | general_steps(position, us);
+        Self { small, horses, cannons, chariots, all }
+    }
+}
+
+#[inline(always)]
+fn general_steps(position: &Position, color: Color) -> SquareSet {
+    aims(Piece::new(color, Kind::General), position.general(color))
+}
+
+/// Every relation that holds in `position`.
+#[inline(always)]
+pub fn relations(position: &Position) -> Relations {
+    let (red, black) = (Reach::of(position, Color::Red), Reach::of(position, Color::Black));
+    let mut found = Relations::new();
+    Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(&mut found);
+    Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(&mut found);
+    found
+}
+
+struct Side<'a> {
+    position: &'a Position,
+    us: Color,
+    ours: &'a Reach,
+    theirs: &'a Reach,
+}
+
+impl Side<'_> {
+    #[inline(always)]
+    fn describe(&self, found: &mut Relations) {
+        let safe = !(self.position.army(self.us) | self.theirs.all);
+        self.room(safe, found);
+        self.palace(safe, found);
+        self.threats(found);
+        self.lines(found);
+    }
+
+    #[inline(always)]
+    fn room(&self, safe: SquareSet, found: &mut Relations) {
+        let &Self { position, us, ours, .. } = self;
+        for (kind, reach, relation) in
+            [(Kind::Horse, ours.horses, HORSE_ROOM), (Kind::Chariot, ours.chariots, CHARIOT_ROOM)]
+        {
+            let Some(squares) = position.pieces(us, kind).ends() else { continue };
+            for index in 0..2 {
+                let is_across = usize::from(squares[index].territory() != us);
+                found.push(relation.at(us, is_across, (reach[index] & safe).len() as usize));
+            }
+            found.truncate(found.len() - usize::from(squares[0] == squares[1]));
+        }
+    }
+
+    #[inline(always)]
+    fn palace(&self, safe: SquareSet, found: &mut Relations) {
+        let &Self { position, us, ours, .. } = self;
+        let general = position.general(!us);
+        let cannon_moves =
+            both(pair!(position, us, Cannon, |from| attacks::cannon(position, from)));
+        let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
+        let checks = can_check(both(ours.horses), horse_ring(general))
+            | can_check(cannon_moves, attacks::cannon_posts(position, general)) << 1
+            | can_check(both(ours.chariots), attacks::chariot(position, general)) << 2;
+        let steps = general_steps(position, !us) - position.army(!us) - ours.all;
+        found.push(CHECKS.at(us, checks, steps.len().min(3) as usize));
+        for depth in 0..3 {
+            let rank = if us == Color::Red { Square::RANKS - 1 - depth } else { depth };
+            found.push(PALACE.at(us, depth, ours.all.files_on(rank) >> 3 & 7));
+        }
+    }
+
+    #[inline(always)]
+    fn threats(&self, found: &mut Relations) {
+        let &Self { position, us, ours, theirs } = self;
+        // These are attacked all the time, to little effect.
+        let guarded_soldiers = position.pieces(!us, Kind::Soldier) & theirs.all;
+        let victims = position.army(!us) - position.pieces(!us, Kind::General) - guarded_soldiers;
+        let by_horse = ours.small | both(ours.horses);
+        let by_cannon = by_horse | ours.cannons;
+        for victim in victims & ours.all {
+            let misses = |reach: SquareSet| usize::from(!reach.contains(victim));
+            let class = misses(ours.small) + misses(by_horse) + misses(by_cannon);
+            let kind = position.occupant(victim).index() / 2;
+            found.push(THREAT.at(us, kind - 1, 2 * class + 1 - misses(theirs.all)));
+        }
+    }
+
+    #[inline(always)]
+    fn lines(&self, found: &mut Relations) {
+        let &Self { position, us, .. } = self;
+        let (general, ours) = (position.general(!us), |kind: Kind| position.pieces(us, kind));
+        for from in
+            cross(general) & (ours(Kind::General) | ours(Kind::Chariot) | ours(Kind::Cannon))
+        {
+            let between = path(from, general) & position.occupied();
+            let screens = position.screens_needed(from);
+            let class = usize::from(from != position.general(us)) + screens as usize;
+            let row = 2 * class + usize::from(from.file() == general.file());
+            found.push(LINED_UP.at(us, row, between.len().min(3) as usize));
+            if between.len() == screens + 1 {
+                for blocker in between {
+                    let piece = position.occupant(blocker).index() ^ us.index();
+                    found.push(BLOCKER.at(us, row, piece));
+                }
+            }
+        }
+    }
+}

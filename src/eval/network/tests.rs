@@ -1,0 +1,145 @@
+//! The network's inputs against a slow reading of the board, and its file.
+
+use rand::prelude::*;
+
+use super::file::encode;
+use super::inputs::{self, BLOCKER, CHARIOT_ROOM, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
+use super::relations::relations;
+use super::shape::{BLOCK, Shape};
+use super::*;
+use crate::board::geometry::path;
+use crate::board::{Color, Kind, Position, Square};
+use crate::movegen::attacks;
+use crate::testing::random_play;
+
+fn random_file(width: usize) -> Vec<u8> {
+    let (shape, mut rng) = (Shape::new(width).unwrap(), StdRng::seed_from_u64(width as u64));
+    let block = |_| [(); BLOCK].map(|()| rng.random_range(-40..=40));
+    encode(shape, 300, &(0..shape.blocks()).map(block).collect::<Vec<_>>())
+}
+
+pub fn random_network(width: usize) -> Network {
+    Network::from_bytes(&random_file(width)).unwrap()
+}
+
+fn sorted(inputs: impl IntoIterator<Item = Input>) -> Vec<Input> {
+    let mut inputs: Vec<Input> = inputs.into_iter().collect();
+    inputs.sort_unstable();
+    inputs
+}
+
+/// One side's relations, square by square.
+fn slow_relations(position: &Position, us: Color) -> Vec<Input> {
+    let kind = |square: Square| position.occupant(square).kind();
+    let attacked = |by: Color, square: Square| !position.attackers(by, square).is_empty();
+    let is_safe = |to: Square| !position.army(us).contains(to) && !attacked(!us, to);
+    let (general, mut found, mut checks) = (position.general(!us), Vec::new(), 0);
+    for from in position.army(us) {
+        let targets = attacks::targets(position, position.occupant(from), from);
+        let safe: Vec<Square> = targets.into_iter().filter(|&to| is_safe(to)).collect();
+        let between = |from: Square| path(from, general) & position.occupied();
+        let distance = |from: Square| {
+            (from.file().abs_diff(general.file()), from.rank().abs_diff(general.rank()))
+        };
+        let is_lined_up = |from: Square| (distance(from).0 == 0) != (distance(from).1 == 0);
+        let across = usize::from(from.territory() != us);
+        for &to in &safe {
+            checks |= match (kind(from), is_lined_up(to), between(to).len()) {
+                (Kind::Horse, ..) if matches!(distance(to), (1, 2) | (2, 1)) => 1,
+                (Kind::Cannon, true, 1) if position.piece_at(to).is_none() => 2,
+                (Kind::Chariot, true, 0) => 4,
+                _ => 0,
+            };
+        }
+        match kind(from) {
+            Kind::Horse => found.push(HORSE_ROOM.at(us, across, safe.len())),
+            Kind::Chariot => found.push(CHARIOT_ROOM.at(us, across, safe.len())),
+            _ => {}
+        }
+        let sliders = [Kind::General, Kind::Chariot, Kind::Cannon];
+        if let Some(class) = sliders.iter().position(|&it| it == kind(from) && is_lined_up(from)) {
+            let (row, count) =
+                (2 * class + usize::from(distance(from).0 == 0), between(from).len());
+            found.push(LINED_UP.at(us, row, count.min(3) as usize));
+            for blocker in between(from).into_iter().filter(|_| count == [1, 1, 2][class]) {
+                let is_theirs = usize::from(position.army(!us).contains(blocker));
+                found.push(BLOCKER.at(us, row, 2 * kind(blocker).index() + is_theirs));
+            }
+        }
+    }
+    for victim in position.army(!us).into_iter().filter(|&victim| victim != general) {
+        let classes = position.attackers(us, victim).into_iter();
+        let cheapest = classes.map(|from| [3, 0, 0, 1, 3, 2, 0][kind(from).index()]).min();
+        let defended = attacked(!us, victim);
+        if let Some(class) = cheapest.filter(|_| !defended || kind(victim) != Kind::Soldier) {
+            found.push(THREAT.at(us, kind(victim).index() - 1, 2 * class + usize::from(defended)));
+        }
+    }
+    let steps = attacks::targets(position, position.occupant(general), general).into_iter();
+    let free = steps.filter(|&to| !position.army(!us).contains(to) && !attacked(us, to));
+    found.push(inputs::CHECKS.at(us, checks, free.count().min(3)));
+    for rank in 0..3 {
+        let square = |file: usize| Square::new(3 + file, rank).unwrap().relative_to(!us);
+        let files = (0..3).map(|file| usize::from(attacked(us, square(file))) << file).sum();
+        found.push(PALACE.at(us, rank, files));
+    }
+    found
+}
+
+#[test]
+fn relations_equal_a_slow_reading_of_the_board() {
+    random_play(61, 40, |game| {
+        let position = game.position();
+        let slow = Color::ALL.into_iter().flat_map(|us| slow_relations(position, us));
+        assert_eq!(sorted(relations(position)), sorted(slow), "{position}");
+    });
+}
+
+#[test]
+fn reflecting_the_board_reflects_the_inputs() {
+    let images = inputs::mirrored();
+    let all = |position: &Position| sorted(inputs::placements(position).chain(relations(position)));
+    random_play(62, 20, |game| {
+        let (position, inputs) = (game.position(), all(game.position()));
+        let mirrored = sorted(inputs.iter().map(|&input| images[usize::from(input)]));
+        assert_eq!(all(&position.mirrored()), mirrored, "{position}");
+        assert_eq!(all(&position.flipped()), sorted(inputs.iter().map(|input| input ^ 1)));
+    });
+}
+
+#[test]
+fn a_bad_file_is_refused_with_its_cause() {
+    let file = random_file(64);
+    let changed = |place: usize| {
+        let mut bytes = file.clone();
+        bytes[place] ^= 2;
+        bytes
+    };
+    for (bytes, cause) in [
+        (Vec::new(), "not a Chuhe network"),
+        (changed(3), "not a Chuhe network"),
+        (changed(8), "format version 3"),
+        (changed(10), "checksum"),
+        (changed(14), "shape"),
+        (changed(16), "shape"),
+        (changed(18), "shape"),
+        (changed(20), "checksum"),
+        (changed(file.len() - 1), "checksum"),
+        ([&file[..], &[0, 0]].concat(), "length"),
+    ] {
+        assert!(Network::from_bytes(&bytes).unwrap_err().to_string().contains(cause), "{cause}");
+    }
+    for len in (8..40).chain([file.len() - 1, file.len() - 128]) {
+        assert!(matches!(Network::from_bytes(&file[..len]), Err(NetworkError::Length)), "{len}");
+    }
+}
+
+#[test]
+fn the_largest_weights_overflow_nothing() {
+    let shape = Shape::new(1024).unwrap();
+    for weight in [i16::MIN, 127, i16::MAX] {
+        let file = encode(shape, u16::MAX, &vec![[weight; BLOCK]; shape.blocks()]);
+        let evaluator = crate::eval::Evaluator::Network(Network::from_bytes(&file).unwrap());
+        assert!(evaluator.evaluate(&Position::default()).abs() <= 15_000);
+    }
+}
