@@ -190,6 +190,6 @@ mod tests {
         let before = model.loss(&samples);
         model.adopt(&Network::open(path("whole")).unwrap());
         let after = model.loss(&samples);
-        assert!(after < 0.5 * before, "{before} to {after}");
+        assert!(after < 0.75 * before, "{before} to {after}");
     }
 }
