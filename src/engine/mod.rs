@@ -15,10 +15,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use crate::board::{Move, Position};
+use crate::eval::Evaluator;
 use crate::rules::Game;
 use crate::search::{Limits, Prober, Remembered, Report, Request, Searcher, Signals};
 pub use etiquette::Gesture;
-use level::LEVELS;
+use level::{LEVELS, Level};
 use options::Settings;
 use style::Style;
 pub use thinker::Thinker;
@@ -145,12 +146,17 @@ impl Engine {
     ///
     /// Without a position the answer has no move, but is held like any other.
     pub fn start(&mut self, go: &Go, started: Instant) {
-        self.searcher().set_evaluator(self.settings.evaluator());
         let unbounded = go.infinite || go.limits == Limits::default();
         let extent = if unbounded { State::Unbounded } else { State::Bounded };
+        let style = self.style(go, unbounded);
+        self.searcher().set_evaluator(match style.level {
+            Level::Full => self.settings.evaluator(),
+            // So that a level keeps its strength when the network grows stronger.
+            Level::Careless(_) | Level::Hasty(_) => Evaluator::Classical,
+        });
         let task = self.request(go, started).map(Box::new).map(|request| match go.limits.mate {
             Some(_) => Task::Prove { request, hash_mb: self.settings.hash_mb },
-            None => Task::Search(request, self.style(go, unbounded)),
+            None => Task::Search(request, style),
         });
         self.begin(task, extent, go);
     }

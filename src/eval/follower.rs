@@ -22,6 +22,14 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Starts to fetch what [`Follower::value`] will want for the position with this key.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64, cache: &Cache) {
+        if let Self::Network(_) = self {
+            cache.prefetch(key);
+        }
+    }
+
     /// The move that gave `undo` was made at `ply`, and has led to `position`.
     #[inline(always)]
     pub fn make(&mut self, ply: usize, position: &Position, undo: &Undo) {

@@ -141,12 +141,12 @@ impl<'a> Worker<'a> {
     pub fn prefetch(&self, mv: Move) {
         let key = self.game.position().key_after(mv);
         self.table.prefetch(key);
-        self.experience.scores.prefetch(key);
+        self.follower.prefetch(key, &self.experience.scores);
     }
 
     #[inline(always)]
     pub fn make(&mut self, mv: Move) {
-        self.experience.scores.prefetch(self.game.position().key_after(mv));
+        self.follower.prefetch(self.game.position().key_after(mv), &self.experience.scores);
         let undo = self.game.make(mv);
         self.follower.make(self.ply, self.game.position(), &undo);
         self.frame(1).likeness = self.frame(0).likeness.after(&undo);
