@@ -116,6 +116,22 @@ pub const fn can_stand(piece: Piece, square: Square) -> bool {
     }
 }
 
+/// The seven squares that the elephants of `color` can reach.
+#[inline(always)]
+pub(crate) const fn elephant_squares(color: Color) -> SquareSet {
+    const fn around(color: Color) -> SquareSet {
+        let (middle, edge) = (0b1_0001_0001, 0b100_0100);
+        let back = if matches!(color, Color::Red) { 0 } else { 5 };
+        SquareSet::on_rank(back, edge)
+            .union(SquareSet::on_rank(back + 2, middle))
+            .union(SquareSet::on_rank(back + 4, edge))
+    }
+    match color {
+        Color::Red => const { around(Color::Red) },
+        Color::Black => const { around(Color::Black) },
+    }
+}
+
 /// The targets of those `steps` that end where `piece` can stand.
 pub(crate) const fn reach(piece: Piece, from: Square, steps: &[Step]) -> SquareSet {
     let [(files, ranks), rest @ ..] = steps else { return SquareSet::EMPTY };

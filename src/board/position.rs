@@ -1,6 +1,7 @@
 //! The 9x10 mailbox, and making and unmaking moves on it.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use super::geometry::{ByKind, cross, horse_ring, origins, path, soldier_origins};
 use super::{Color, Kind, Move, Piece, START_FEN, Square, SquareSet, keys};
@@ -70,7 +71,7 @@ impl Position {
     /// Puts a piece on an empty square.
     pub(super) fn put(&mut self, piece: Piece, square: Square) {
         self.mailbox[square.index()] = Some(piece);
-        self.toggle_sets(piece, SquareSet::single(square));
+        self.toggle_sets(piece, [square]);
         self.toggle_masks(square);
         self.track_general(piece, square);
         self.key ^= keys::piece_on(piece, square);
@@ -216,10 +217,10 @@ impl Position {
 
     #[inline(always)]
     fn toggle_move(&mut self, &Undo { mv, piece, captured, .. }: &Undo) {
-        self.toggle_sets(piece, SquareSet::single(mv.from) | SquareSet::single(mv.to));
+        self.toggle_sets(piece, [mv.from, mv.to]);
         self.toggle_masks(mv.from);
         match captured {
-            Some(captured) => self.toggle_sets(captured, SquareSet::single(mv.to)),
+            Some(captured) => self.toggle_sets(captured, [mv.to]),
             None => self.toggle_masks(mv.to),
         }
     }
@@ -227,13 +228,13 @@ impl Position {
     #[inline(always)]
     fn track_general(&mut self, piece: Piece, square: Square) {
         let general = &mut self.generals[piece.color().index()];
-        *general = std::hint::select_unpredictable(piece.kind() == Kind::General, square, *general);
+        *general = select_unpredictable(piece.kind() == Kind::General, square, *general);
     }
 
     #[inline(always)]
-    fn toggle_sets(&mut self, piece: Piece, squares: SquareSet) {
-        self.by_piece[piece.color().index()][piece.index() / 2] ^= squares;
-        self.by_color[piece.color().index()] ^= squares;
+    fn toggle_sets<const N: usize>(&mut self, piece: Piece, squares: [Square; N]) {
+        self.by_piece[piece.color().index()][piece.index() / 2].toggle(squares);
+        self.by_color[piece.color().index()].toggle(squares);
     }
 
     #[inline(always)]
@@ -274,9 +275,8 @@ impl Position {
     ) -> SquareSet {
         let mut hitters = SquareSet::EMPTY;
         for from in aimers {
-            if (path(from, square) & occupied).len() == self.screens_needed(from) {
-                hitters |= SquareSet::single(from);
-            }
+            let hits = (path(from, square) & occupied).len() == self.screens_needed(from);
+            hitters |= select_unpredictable(hits, SquareSet::single(from), SquareSet::EMPTY);
         }
         hitters
     }

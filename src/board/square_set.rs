@@ -10,8 +10,17 @@ use super::{Color, Square};
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct SquareSet(u128);
 
-/// The `a` file of one half of the board: five bits, a rank apart.
-const HALF_FILE: u64 = 1 | 1 << 9 | 1 << 18 | 1 << 27 | 1 << 36;
+/// The squares of the `a` file, by a bit for each rank.
+static ON_FIRST_FILE: [SquareSet; 1 << Square::RANKS] = {
+    let mut sets = [SquareSet::EMPTY; 1 << Square::RANKS];
+    let mut ranks: usize = 1;
+    while ranks < sets.len() {
+        let lowest = SINGLES[ranks.trailing_zeros() as usize * Square::FILES];
+        sets[ranks] = sets[ranks & (ranks - 1)].union(lowest);
+        ranks += 1;
+    }
+    sets
+};
 
 static SINGLES: [SquareSet; Square::COUNT] = {
     let mut singles = [SquareSet::EMPTY; Square::COUNT];
@@ -56,12 +65,9 @@ impl SquareSet {
     /// The squares of a file that are picked by the low ten bits of `ranks`.
     #[inline(always)]
     pub(crate) const fn on_file(file: usize, ranks: u16) -> Self {
-        // Five copies a byte apart put bit `n` of copy `n` at bit `9n`.
-        const COPIES: u64 = 0x01_0101_0101;
         assert!(file < Square::FILES);
-        let low = ((ranks & 31) as u64 * COPIES) & HALF_FILE;
-        let high = ((ranks >> 5 & 31) as u64 * COPIES) & HALF_FILE;
-        Self::from_halves(low << (file + FIRST_BIT as usize), high << file)
+        let (low, high) = ON_FIRST_FILE[ranks as usize % ON_FIRST_FILE.len()].halves();
+        Self::from_halves(low << file, high << file)
     }
 
     #[inline(always)]
@@ -79,6 +85,30 @@ impl SquareSet {
     #[inline(always)]
     pub(crate) const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    /// `^=` for each of `squares`, in lanes so that it compiles to one vector store. A vector load
+    /// soon after two narrow stores would stall.
+    #[inline(always)]
+    pub(super) fn toggle<const N: usize>(&mut self, squares: [Square; N]) {
+        let lanes: &mut [u32; 4] = bytemuck::must_cast_mut(&mut self.0);
+        let mut toggled = *lanes;
+        for square in squares {
+            let single: &[u32; 4] = bytemuck::must_cast_ref(&SINGLES[square.index()].0);
+            toggled = [0, 1, 2, 3].map(|lane| toggled[lane] ^ single[lane]);
+        }
+        *lanes = toggled;
+    }
+
+    /// The palace of this side.
+    #[inline(always)]
+    pub(crate) const fn palace(color: Color) -> Self {
+        const FILES: u128 = 0b11_1000;
+        const RED: u128 = (FILES | FILES << 9 | FILES << 18) << FIRST_BIT;
+        Self(match color {
+            Color::Red => RED,
+            Color::Black => RED << (7 * Square::FILES),
+        })
     }
 
     /// All that each of `sets` has in common with its partner.

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::attacks;
 use super::safety::{Safety, allowed_targets, safe_steps};
-use crate::board::geometry::{aims, path, surroundings};
+use crate::board::geometry::{aims, elephant_squares, path, surroundings};
 use crate::board::{Color, Kind, Move, Piece, Position, Square, SquareSet};
 use crate::cpu;
 
@@ -191,11 +191,13 @@ impl<'a> Gen<'a> {
         }
 
         // When only captures are wanted, there is often nothing for the guards to do.
-        if !wanted.intersects(home) {
-            return;
+        if wanted.intersects(elephant_squares(us)) {
+            for from in free(Kind::Elephant) & home {
+                sink.piece(from, attacks::elephant(position, from) & open & home);
+            }
         }
-        for from in free(Kind::Elephant) & home {
-            sink.piece(from, attacks::elephant(position, from) & open & home);
+        if !wanted.intersects(SquareSet::palace(us)) {
+            return;
         }
         for from in free(Kind::Advisor) & home {
             sink.piece(from, aims(Piece::new(us, Kind::Advisor), from) & open & home);

@@ -34,60 +34,71 @@ pub(super) fn gain(position: &Position, mv: Move) -> Value {
 pub(super) fn wins_at_least(position: &Position, mv: Move, threshold: Value) -> bool {
     let surplus = gain(position, mv) - threshold;
     let at_risk = worth(position.piece_at(mv.from), mv.to);
-    surplus >= 0
-        && (surplus >= at_risk
-            || crate::cpu::accelerated(
-                #[inline(always)]
-                || survives_recaptures(position, mv, at_risk - surplus),
-            ))
+    if surplus < 0 || surplus >= at_risk {
+        return surplus >= 0;
+    }
+    // The pieces that have not yet been in the exchange. The square itself is on no path to it.
+    let waiting = position.occupied() - SquareSet::single(mv.from) - SquareSet::single(mv.to);
+    let hitters = hitters(position, !position.side_to_move(), mv.to, waiting);
+    hitters.is_empty()
+        || crate::cpu::accelerated(
+            #[inline(always)]
+            || survives_recaptures(position, mv.to, waiting, hitters, at_risk - surplus),
+        )
 }
 
-/// `lead` is how far past the threshold the first recapture would put the opponent.
 #[inline(always)]
-fn survives_recaptures(position: &Position, mv: Move, mut lead: Value) -> bool {
+fn hitters(position: &Position, side: Color, square: Square, waiting: SquareSet) -> SquareSet {
+    position.hitters(position.aimers(side, square) & waiting, square, waiting)
+}
+
+/// `lead` is how far past the threshold a recapture by one of `takers` would put the opponent.
+#[inline(always)]
+fn survives_recaptures(
+    position: &Position,
+    square: Square,
+    mut waiting: SquareSet,
+    mut takers: SquareSet,
+    mut lead: Value,
+) -> bool {
     let mover = position.side_to_move();
     let mut side = !mover;
-    // The pieces that have not yet been in the exchange. The square itself is on no path to it.
-    let mut waiting = position.occupied() - SquareSet::single(mv.from) - SquareSet::single(mv.to);
-    // Empty unless they share a file, as the palaces are too far apart for any other path.
-    let between_generals = path(position.general(Color::Red), position.general(Color::Black));
-    loop {
-        let Some(from) = cheapest_capturer(position, side, mv.to, waiting, between_generals) else {
-            return side != mover;
-        };
+    while let Some(from) = cheapest_capturer(position, takers, square, waiting) {
         // Reaching the threshold exactly is enough for the mover, and so not for the opponent.
-        lead = worth(position.piece_at(from), mv.to) - lead;
+        lead = worth(position.piece_at(from), square) - lead;
         if lead < Value::from(side == mover) {
             return side == mover;
         }
         waiting ^= SquareSet::single(from);
         side = !side;
+        takers = hitters(position, side, square, waiting);
     }
+    side != mover
 }
 
 #[inline(always)]
 fn cheapest_capturer(
     position: &Position,
-    side: Color,
+    mut takers: SquareSet,
     square: Square,
     waiting: SquareSet,
-    between_generals: SquareSet,
 ) -> Option<Square> {
-    let mut free = waiting;
-    if !between_generals.is_empty() {
+    // Empty unless they share a file, as the palaces are too far apart for any other path.
+    let between_generals = path(position.general(Color::Red), position.general(Color::Black));
+    if takers.intersects(between_generals) {
         let screens = between_generals & (waiting | SquareSet::single(square));
-        free = if screens.len() == 1 { waiting - screens } else { waiting };
+        takers = if screens.len() == 1 { takers - screens } else { takers };
     }
 
     let mut cheapest = u32::MAX;
-    for from in position.aimers(side, square) & free {
-        let hits = (path(from, square) & waiting).len() == position.screens_needed(from);
-        let rank = TURN[position.occupant(from).kind().index()] << 8 | from.index() as u32;
-        cheapest = cheapest.min(std::hint::select_unpredictable(hits, rank, u32::MAX));
+    for from in takers {
+        cheapest =
+            cheapest.min(TURN[position.occupant(from).index() / 2] << 8 | from.index() as u32);
     }
     let from = Square::from_index(cheapest as u8 as usize)?;
-    if from == position.general(side) {
-        let aimers = position.general_aimers(!side, square) & waiting;
+    let piece = position.occupant(from);
+    if piece.kind() == Kind::General {
+        let aimers = position.general_aimers(!piece.color(), square) & waiting;
         let others = waiting ^ SquareSet::single(from);
         return position.hitters(aimers, square, others).is_empty().then_some(from);
     }

@@ -112,15 +112,18 @@ impl Ranking {
         sets.fill(game, !position.occupied());
         for &(from, targets) in &sets.0 {
             let piece = position.occupant(from);
-            let (scores, checks) = (
-                history.of_quiets(context, piece, from),
-                targets & checks.targets(piece.kind(), from),
-            );
-            for to in if only_checks { SquareSet::EMPTY } else { targets - checks } {
-                self.add(Move::new(from, to), scores.to(to));
+            let checks = targets & checks.targets(piece.kind(), from);
+            if !only_checks {
+                let scores = history.of_quiets(context, piece, from);
+                for to in targets - checks {
+                    self.add(Move::new(from, to), scores.to(to));
+                }
             }
-            for to in checks {
-                self.add(Move::new(from, to), scores.to(to) + params::check_bonus());
+            if !checks.is_empty() {
+                let scores = history.of_quiets(context, piece, from);
+                for to in checks {
+                    self.add(Move::new(from, to), scores.to(to) + params::check_bonus());
+                }
             }
         }
         self.finish();

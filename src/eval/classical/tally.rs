@@ -72,7 +72,7 @@ fn tally_side(position: &Position, us: Color, tally: &mut impl Tally) {
     for from in ours(Kind::Horse) {
         let targets = attacks::horse(position, from);
         tally.add(us, HORSE_MOBILITY.at(0, (targets - position.army(us)).len() as usize), 1);
-        tally.add(us, HORSE_ON_PALACE.at(0, advisors), (targets & palace(!us)).len());
+        tally.add(us, HORSE_ON_PALACE.at(0, advisors), (targets & SquareSet::palace(!us)).len());
     }
     for from in ours(Kind::Chariot) {
         let [across, along] = attacks::room(position, from);
@@ -88,18 +88,4 @@ fn tally_side(position: &Position, us: Color, tally: &mut impl Tally) {
     }
     let invaders = (position.army(us) & abroad).len() + (ours(Kind::Chariot) & abroad).len();
     tally.add(us, INVASION.at(advisors, (invaders as usize).min(INVASION.columns - 1)), 1);
-}
-
-#[inline(always)]
-fn palace(color: Color) -> SquareSet {
-    const fn ranks_from(first: usize) -> SquareSet {
-        const FILES: u16 = 0b11_1000;
-        SquareSet::on_rank(first, FILES)
-            .union(SquareSet::on_rank(first + 1, FILES))
-            .union(SquareSet::on_rank(first + 2, FILES))
-    }
-    match color {
-        Color::Red => const { ranks_from(0) },
-        Color::Black => const { ranks_from(7) },
-    }
 }
