@@ -170,7 +170,10 @@ impl SquareSet {
     #[inline(always)]
     pub(crate) fn ends(self) -> Option<[Square; 2]> {
         let first = self.first()?;
-        Some([first, Square::at(self.0.ilog2() as usize - FIRST_BIT as usize)])
+        let last = self.0.ilog2() as usize - FIRST_BIT as usize;
+        // SAFETY: as in `first`.
+        unsafe { std::hint::assert_unchecked(last < Square::COUNT) };
+        Some([first, Square::at(last)])
     }
 
     /// The inverse of [`SquareSet::on_rank`].

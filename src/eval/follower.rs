@@ -1,8 +1,8 @@
 //! An evaluation that follows a search's line of play, keeping what each move leaves as it was.
 
-use super::classical::Eval;
+use super::Evaluator;
+use super::classical::{Eval, KnownArmies};
 use super::network::Accumulators;
-use super::{Cache, Evaluator};
 use crate::board::{Position, Undo};
 
 /// Longer than any line of a search.
@@ -10,32 +10,26 @@ pub(super) const PLIES: usize = 256;
 
 /// Its state is kept by ply, so taking a move back needs no call.
 pub(crate) enum Follower<'a> {
-    Classical(Box<[Eval; PLIES]>),
+    Classical(Box<[Eval; PLIES]>, KnownArmies),
     Network(Accumulators<'a>),
 }
 
 impl<'a> Follower<'a> {
     pub fn new(evaluator: &'a Evaluator, root: &Position) -> Self {
         match evaluator {
-            Evaluator::Classical => Self::Classical(Box::new([Eval::new(root); PLIES])),
+            Evaluator::Classical => {
+                Self::Classical(Box::new([Eval::new(root); PLIES]), KnownArmies::default())
+            }
             Evaluator::Network(network) => Self::Network(Accumulators::new(network, root)),
         }
     }
 
-    /// Starts to fetch what [`Follower::value`] will want for the position with this key.
+    /// The move that gave `undo` was made at `ply`.
     #[inline(always)]
-    pub fn prefetch(&self, key: u64, cache: &Cache) {
-        if let Self::Network(_) = self {
-            cache.prefetch(key);
-        }
-    }
-
-    /// The move that gave `undo` was made at `ply`, and has led to `position`.
-    #[inline(always)]
-    pub fn make(&mut self, ply: usize, position: &Position, undo: &Undo) {
+    pub fn make(&mut self, ply: usize, undo: &Undo) {
         match self {
-            Self::Classical(evals) => {
-                evals[(ply + 1) % PLIES] = evals[ply % PLIES].after(position, undo);
+            Self::Classical(evals, _) => {
+                evals[(ply + 1) % PLIES] = evals[ply % PLIES].after(undo);
             }
             Self::Network(accumulators) => accumulators.make(ply, undo),
         }
@@ -45,21 +39,17 @@ impl<'a> Follower<'a> {
     #[inline(always)]
     pub fn pass(&mut self, ply: usize) {
         match self {
-            Self::Classical(evals) => evals[(ply + 1) % PLIES] = evals[ply % PLIES],
+            Self::Classical(evals, _) => evals[(ply + 1) % PLIES] = evals[ply % PLIES],
             Self::Network(accumulators) => accumulators.pass(ply),
         }
     }
 
     /// The worth of `position`, which is the one at `ply`.
     #[inline(always)]
-    pub fn value(&mut self, ply: usize, position: &Position, cache: &mut Cache) -> i32 {
+    pub fn value(&mut self, ply: usize, position: &Position) -> i32 {
         match self {
-            Self::Classical(evals) => evals[ply % PLIES].value(position),
-            Self::Network(accumulators) => cache.get_or(
-                position.key(),
-                #[inline(always)]
-                || accumulators.value(ply, position),
-            ),
+            Self::Classical(evals, known) => evals[ply % PLIES].value(position, known),
+            Self::Network(accumulators) => accumulators.value(ply, position),
         }
     }
 }
@@ -85,7 +75,6 @@ mod tests {
         for evaluator in evaluators() {
             let (mut game, mut ply, mut rng) = (Game::default(), 0, StdRng::seed_from_u64(21));
             let mut follower = Follower::new(&evaluator, game.position());
-            let mut cache = Cache::default();
             for _ in 0..4000 {
                 match game.legal_moves().choose(&mut rng) {
                     Some(_) if ply < 120 && rng.random_bool(0.05) && !game.in_check() => {
@@ -95,7 +84,7 @@ mod tests {
                     }
                     Some(&mv) if ply == 0 || ply < 120 && rng.random_bool(0.53) => {
                         let undo = game.make(mv);
-                        follower.make(ply, game.position(), &undo);
+                        follower.make(ply, &undo);
                         ply += 1;
                     }
                     _ => {
@@ -107,7 +96,7 @@ mod tests {
                 if rng.random_bool(0.4) {
                     let position = game.position();
                     let afresh = evaluator.evaluate(position);
-                    assert_eq!(follower.value(ply, position, &mut cache), afresh, "{position}");
+                    assert_eq!(follower.value(ply, position), afresh, "{position}");
                 }
             }
         }

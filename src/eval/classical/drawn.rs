@@ -26,8 +26,12 @@ pub enum Scale {
 /// The pieces of `color` that could help to mate. A soldier on the last rank hardly can.
 #[inline(always)]
 pub fn attackers(position: &Position, color: Color) -> SquareSet {
-    let last_rank = SquareSet::on_rank(if color == Color::Red { Square::RANKS - 1 } else { 0 }, !0);
-    position.strong_pieces(color) | (position.pieces(color, Kind::Soldier) - last_rank)
+    position.strong_pieces(color) | (position.pieces(color, Kind::Soldier) - last_rank(color))
+}
+
+#[inline(always)]
+pub const fn last_rank(color: Color) -> SquareSet {
+    SquareSet::on_rank(if matches!(color, Color::Red) { Square::RANKS - 1 } else { 0 }, !0)
 }
 
 /// The scale for a lead of `leader`.

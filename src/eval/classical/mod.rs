@@ -1,11 +1,13 @@
 //! The classical `Eval`: material plus position, by game phase.
 
+mod armies;
 mod drawn;
 mod tally;
 mod terms;
 mod weights;
 
-use drawn::Scale;
+pub(super) use armies::KnownArmies;
+use armies::{Armies, Census, census_unit};
 pub(super) use drawn::attackers;
 use tally::Tally;
 pub(super) use tally::{OPENING_PHASE, phase};
@@ -30,13 +32,16 @@ static PHASED: [Phased; WEIGHT_COUNT + 256] = table!(|index| {
     Phased::new(if index < WEIGHT_COUNT { weights::WEIGHTS[index] } else { [0; 2] })
 }; WEIGHT_COUNT + 256);
 
-/// Material and placement in one look-up, from Red's side.
-static PIECE_SQUARE: [[Phased; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|square| {
+/// What each piece on each square adds, in one look-up.
+static PIECE_SQUARE: [[Eval; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|square| {
     let piece = Piece::ALL[piece];
     let [material, placement] = tally::piece_terms(piece, Square::at(square));
     let ([a, b], [c, d]) = (weights::WEIGHTS[material], weights::WEIGHTS[placement]);
     let sign = sign(piece.color()) as i16;
-    Phased::new([sign * (a + c), sign * (b + d)])
+    Eval {
+        piece_squares: Phased::new([sign * (a + c), sign * (b + d)]),
+        census: census_unit(piece, Square::at(square)),
+    }
 }; Square::COUNT); Piece::COUNT);
 
 #[inline(always)]
@@ -62,67 +67,50 @@ impl Tally for Phased {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn evaluate(position: &Position) -> i32 {
-    Eval::new(position).value(position)
-}
-
-/// What only a capture can change.
-#[derive(Clone, Copy)]
-struct Armies {
-    sum: Phased,
-    phase: i32,
-    /// For a lead of Red, and of Black.
-    scales: [u8; 2],
-}
-
-impl Armies {
-    #[inline(always)]
-    fn of(position: &Position) -> Self {
-        let mut armies = Self { sum: Phased::default(), phase: phase(position), scales: [0; 2] };
-        tally::tally_armies(position, &mut armies.sum);
-        for leader in Color::ALL {
-            armies.scales[leader.index()] = match drawn::scale(position, leader) {
-                Scale::Zero => 0,
-                Scale::Weight(force, defence) => weights::SCALES[force][defence],
-                Scale::Full => drawn::FULL_SCALE as u8,
-            };
-        }
-        armies
-    }
+    Eval::new(position).with(Armies::of(position), position)
 }
 
 /// [`evaluate`] for a position in a line of play, keeping what a move leaves as it was.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Eval {
+    /// Material and placement, from Red's side.
     piece_squares: Phased,
-    armies: Armies,
+    census: Census,
 }
 
 impl Eval {
     pub fn new(position: &Position) -> Self {
-        let worths =
-            position.placement().map(|(square, piece)| PIECE_SQUARE[piece.index()][square.index()]);
-        Self {
-            piece_squares: worths.fold(Phased::default(), |sum, worth| sum + worth),
-            armies: Armies::of(position),
-        }
+        let mut eval = Self::default();
+        position.placement().for_each(|(square, piece)| eval.count(piece, square, 1));
+        eval
     }
 
-    /// The Eval of `position`, which the move that gave `undo` has just led to.
     #[inline(always)]
-    pub fn after(mut self, position: &Position, &Undo { mv, piece, captured, .. }: &Undo) -> Self {
-        let worth = |piece: Piece, square: Square| PIECE_SQUARE[piece.index()][square.index()];
-        self.piece_squares = self.piece_squares + worth(piece, mv.to) - worth(piece, mv.from);
+    fn count(&mut self, piece: Piece, square: Square, times: i32) {
+        let one = PIECE_SQUARE[piece.index()][square.index()];
+        self.piece_squares = self.piece_squares + one.piece_squares * times;
+        self.census = self.census.wrapping_add(one.census.wrapping_mul(times as Census));
+    }
+
+    /// The Eval after the move that gave `undo`.
+    #[inline(always)]
+    pub fn after(mut self, &Undo { mv, piece, captured, .. }: &Undo) -> Self {
+        self.count(piece, mv.from, -1);
+        self.count(piece, mv.to, 1);
         if let Some(victim) = captured {
-            self.piece_squares = self.piece_squares - worth(victim, mv.to);
-            self.armies = Armies::of(position);
+            self.count(victim, mv.to, -1);
         }
         self
     }
 
     /// The worth of `position`, which this Eval is of.
     #[inline(always)]
-    pub fn value(&self, position: &Position) -> i32 {
-        let Armies { sum, phase, scales } = self.armies;
+    pub fn value(self, position: &Position, known: &mut KnownArmies) -> i32 {
+        self.with(known.get(self.census, position), position)
+    }
+
+    #[inline(always)]
+    fn with(self, Armies { sum, phase, scales }: Armies, position: &Position) -> i32 {
         let mut sum = sum + self.piece_squares;
         tally::tally_relations(position, &mut sum);
         let [opening, ending] = sum.parts();
@@ -139,19 +127,29 @@ mod tests {
 
     #[test]
     fn following_moves_equals_evaluating_afresh() {
+        let mut known = KnownArmies::default();
         random_play(21, 10, |game| {
             let mut position = game.position().clone();
             let eval = Eval::new(&position);
             for mv in game.legal_moves() {
                 let undo = position.make(mv);
                 assert_eq!(
-                    eval.after(&position, &undo).value(&position),
+                    eval.after(&undo).value(&position, &mut known),
                     evaluate(&position),
                     "{position}"
                 );
                 position.unmake(undo);
             }
         });
+    }
+
+    #[test]
+    fn a_soldier_that_steps_onto_the_last_rank_stops_counting_as_an_attacker() {
+        let mut position: Position = "3k5/7P1/9/9/9/9/9/9/9/4K4 w".parse().unwrap();
+        let (eval, mut known) = (Eval::new(&position), KnownArmies::default());
+        assert!(eval.value(&position, &mut known) > 0);
+        let undo = position.make("h8h9".parse().unwrap());
+        assert_eq!(eval.after(&undo).value(&position, &mut known), 0);
     }
 
     #[test]

@@ -3,12 +3,15 @@
 use super::Network;
 use super::inputs::{self, Input};
 use super::kernel::{self, Block};
-use super::relations::relations;
-use super::shape::{INPUT_UNIT, OUTPUT_UNIT, bucket};
+use super::relations::{Relations, add_relations};
+use super::shape::{BLOCK, INPUT_UNIT, OUTPUT_UNIT, Shape, bucket};
 use crate::board::{Color, Position, Undo};
 use crate::cpu;
 use crate::eval::classical::attackers;
 use crate::eval::follower::PLIES;
+
+const NARROW: Shape = Shape::new(BLOCK).expect("a width of one block");
+const WIDE: Shape = Shape::new(2 * BLOCK).expect("a width of two blocks");
 
 /// What a move does to the inputs. The default does nothing, as a pass.
 #[derive(Clone, Copy, Default)]
@@ -70,7 +73,12 @@ impl<'a> Accumulators<'a> {
             #[inline(always)]
             || {
                 while self.known < ply {
-                    self.advance();
+                    // A constant width takes more than half off the instructions.
+                    match self.network.shape {
+                        NARROW => self.advance(NARROW),
+                        WIDE => self.advance(WIDE),
+                        shape => self.advance(shape),
+                    }
                 }
                 let (us, worth) = (position.side_to_move(), self.output(ply, position));
                 // With nothing to mate with, no lead wins.
@@ -81,8 +89,8 @@ impl<'a> Accumulators<'a> {
     }
 
     #[inline(always)]
-    fn advance(&mut self) {
-        let Network { shape, blocks, .. } = self.network;
+    fn advance(&mut self, shape: Shape) {
+        let blocks = &*self.network.blocks;
         let (row, change) = (shape.row(), self.changes[self.known % PLIES]);
         let start = 2 * row * self.known;
         if self.sums.len() < start + 4 * row {
@@ -109,8 +117,10 @@ impl<'a> Accumulators<'a> {
     fn output(&self, ply: usize, position: &Position) -> i32 {
         let Network { shape, scale, blocks } = self.network;
         let views = self.sums[2 * shape.row() * ply..][..2 * shape.row()].split_at(shape.row());
+        let mut relations = Relations::new();
+        add_relations(position, &mut relations);
         let (mut red, mut black) = (views.0[0], views.1[0]);
-        for &input in &relations(position) {
+        for &input in &relations {
             red = red + blocks[shape.relation(input)];
             black = black + blocks[shape.relation(input ^ 1)];
         }
@@ -118,12 +128,11 @@ impl<'a> Accumulators<'a> {
         let (bucket, us) = (bucket(position), position.side_to_move());
         let weights = |color: Color| &blocks[shape.outputs(bucket, usize::from(color != us))];
         let (for_red, for_black) = (weights(Color::Red), weights(Color::Black));
-        let sum = kernel::activate_and_weigh([
-            (&[red], for_red),
-            (&[black], for_black),
-            (&views.0[1..], &for_red[1..]),
-            (&views.1[1..], &for_black[1..]),
-        ]);
+        let mut sum = kernel::activate_and_weigh([(red, &for_red[0]), (black, &for_black[0])]);
+        for index in 1..shape.row() {
+            let pairs = [(views.0[index], &for_red[index]), (views.1[index], &for_black[index])];
+            sum = sum.wrapping_add(kernel::activate_and_weigh(pairs));
+        }
         let bias = blocks[shape.output_biases()].0[bucket];
         let output = i64::from(sum) / i64::from(INPUT_UNIT) + i64::from(bias);
         (output * i64::from(*scale) / i64::from(INPUT_UNIT * OUTPUT_UNIT)).clamp(-MAX, MAX) as i32

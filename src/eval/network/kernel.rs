@@ -28,29 +28,29 @@ macro_rules! lanewise {
 lanewise!(Add add, wrapping_add);
 lanewise!(Sub sub, wrapping_sub);
 
-/// Neurons' sums, each run of them with its output weights.
-type Runs<'a> = [(&'a [Block], &'a [Block]); 4];
+/// For each side's view, a block of neurons' sums and its output weights.
+type Views<'a> = [(Block, &'a Block); 2];
 
 /// The total of each sum, held to `0..=INPUT_UNIT` and squared, times its weight.
 #[inline(always)]
-pub fn activate_and_weigh(runs: Runs) -> i32 {
+pub fn activate_and_weigh(views: Views) -> i32 {
     #[cfg(target_arch = "x86_64")]
     if crate::cpu::has_avx2() {
         // SAFETY: the CPU has AVX2.
-        return unsafe { avx2(runs) };
+        return unsafe { avx2(views) };
     }
     #[cfg(target_arch = "aarch64")]
     if crate::cpu::has_neon() {
         // SAFETY: the CPU has NEON.
-        return unsafe { neon(runs) };
+        return unsafe { neon(views) };
     }
-    scalar(runs)
+    scalar(views)
 }
 
 #[inline(never)]
-fn scalar(runs: Runs) -> i32 {
+fn scalar(views: Views) -> i32 {
     let mut total: i32 = 0;
-    for (sums, weights) in runs.into_iter().flat_map(|(sums, weights)| sums.iter().zip(weights)) {
+    for (sums, weights) in views {
         for (sum, weight) in sums.0.into_iter().zip(weights.0) {
             let active = sum.clamp(0, INPUT_UNIT);
             total = total.wrapping_add(i32::from(active.wrapping_mul(weight)) * i32::from(active));
@@ -62,7 +62,7 @@ fn scalar(runs: Runs) -> i32 {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
 #[inline]
-fn avx2(runs: Runs) -> i32 {
+fn avx2(views: Views) -> i32 {
     use bytemuck::must_cast;
     use std::arch::x86_64::{
         __m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_max_epi16, _mm256_min_epi16,
@@ -72,14 +72,12 @@ fn avx2(runs: Runs) -> i32 {
     let vectors = |block: &Block| must_cast::<_, [__m256i; 4]>(block.0);
     let (zero, one) = (_mm256_set1_epi16(0), _mm256_set1_epi16(INPUT_UNIT));
     let mut totals = zero;
-    for (sums, weights) in runs {
-        for (sums, weights) in sums.iter().zip(weights) {
-            let (sums, weights) = (vectors(sums), vectors(weights));
-            for index in 0..sums.len() {
-                let active = _mm256_min_epi16(_mm256_max_epi16(sums[index], zero), one);
-                let terms = _mm256_madd_epi16(_mm256_mullo_epi16(active, weights[index]), active);
-                totals = _mm256_add_epi32(totals, terms);
-            }
+    for (sums, weights) in views {
+        let (sums, weights) = (vectors(&sums), vectors(weights));
+        for index in 0..sums.len() {
+            let active = _mm256_min_epi16(_mm256_max_epi16(sums[index], zero), one);
+            let terms = _mm256_madd_epi16(_mm256_mullo_epi16(active, weights[index]), active);
+            totals = _mm256_add_epi32(totals, terms);
         }
     }
     must_cast::<_, [i32; 8]>(totals).into_iter().fold(0, i32::wrapping_add)
@@ -88,7 +86,7 @@ fn avx2(runs: Runs) -> i32 {
 #[cfg(target_arch = "aarch64")]
 #[target_feature(enable = "neon")]
 #[inline]
-fn neon(runs: Runs) -> i32 {
+fn neon(views: Views) -> i32 {
     use std::arch::aarch64::{
         int16x8_t, vaddq_s32, vaddvq_s32, vdupq_n_s16, vdupq_n_s32, vget_low_s16, vmaxq_s16,
         vminq_s16, vmlal_high_s16, vmlal_s16, vmulq_s16,
@@ -97,14 +95,12 @@ fn neon(runs: Runs) -> i32 {
     let vectors = |block: &Block| bytemuck::must_cast::<_, [int16x8_t; 8]>(block.0);
     let (zero, one) = (vdupq_n_s16(0), vdupq_n_s16(INPUT_UNIT));
     let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
-    for (sums, weights) in runs {
-        for (sums, weights) in sums.iter().zip(weights) {
-            for (sum, weight) in vectors(sums).into_iter().zip(vectors(weights)) {
-                let active = vminq_s16(vmaxq_s16(sum, zero), one);
-                let weighed = vmulq_s16(active, weight);
-                low = vmlal_s16(low, vget_low_s16(weighed), vget_low_s16(active));
-                high = vmlal_high_s16(high, weighed, active);
-            }
+    for (sums, weights) in views {
+        for (sum, weight) in vectors(&sums).into_iter().zip(vectors(weights)) {
+            let active = vminq_s16(vmaxq_s16(sum, zero), one);
+            let weighed = vmulq_s16(active, weight);
+            low = vmlal_s16(low, vget_low_s16(weighed), vget_low_s16(active));
+            high = vmlal_high_s16(high, weighed, active);
         }
     }
     vaddvq_s32(vaddq_s32(low, high))
@@ -120,11 +116,10 @@ mod tests {
     fn this_cpus_kernel_equals_the_scalar_one_even_when_it_overflows() {
         let mut rng = StdRng::seed_from_u64(3);
         for limit in [100, 300, i16::MAX].repeat(50) {
-            let mut block = |_| Block([(); BLOCK].map(|()| rng.random_range(-limit..=limit)));
-            let blocks: Vec<Block> = (0..12).map(&mut block).collect();
-            let runs =
-                [0..1, 1..2, 2..2, 2..6].map(|run| (&blocks[run.clone()], &blocks[6..][run]));
-            assert_eq!(activate_and_weigh(runs), scalar(runs));
+            let mut block = |()| Block([(); BLOCK].map(|()| rng.random_range(-limit..=limit)));
+            let blocks = [(); 4].map(&mut block);
+            let views = [(blocks[0], &blocks[1]), (blocks[2], &blocks[3])];
+            assert_eq!(activate_and_weigh(views), scalar(views));
         }
     }
 }

@@ -24,6 +24,8 @@ struct Reach {
     small: SquareSet,
     horses: Pair,
     cannons: SquareSet,
+    /// Where the cannons can move to, which is not where they attack.
+    cannon_moves: SquareSet,
     chariots: Pair,
     all: SquareSet,
 }
@@ -57,31 +59,51 @@ impl Reach {
     fn of(position: &Position, us: Color) -> Self {
         let [ahead, left, right] = attacks::soldier_steps(us, position.pieces(us, Kind::Soldier));
         let advisor = Piece::new(us, Kind::Advisor);
+        // Guards stay in one half of a set, and saying so halves their arithmetic.
+        let home = SquareSet::territory(us);
+        let guards = |kind: Kind| position.pieces(us, kind) & home;
         let small = (ahead.1 | left.1 | right.1)
-            | both(pair!(position, us, Advisor, |from| aims(advisor, from)))
-            | both(pair!(position, us, Elephant, |from| attacks::elephant(position, from)));
+            | both(pair(
+                guards(Kind::Advisor),
+                #[inline(always)]
+                |from| aims(advisor, from),
+            )) & home
+            | both(pair(
+                guards(Kind::Elephant),
+                #[inline(always)]
+                |from| attacks::elephant(position, from),
+            )) & home;
         let horses = pair!(position, us, Horse, |from| attacks::horse(position, from));
         let cannons =
             both(pair!(position, us, Cannon, |from| attacks::cannon_fire(position, from)));
+        let cannon_moves =
+            both(pair!(position, us, Cannon, |from| attacks::cannon(position, from)));
         let chariots = pair!(position, us, Chariot, |from| attacks::chariot(position, from));
         let all = small | both(horses) | cannons | both(chariots) | general_steps(position, us);
-        Self { small, horses, cannons, chariots, all }
+        Self { small, horses, cannons, cannon_moves, chariots, all }
     }
 }
 
 #[inline(always)]
 fn general_steps(position: &Position, color: Color) -> SquareSet {
-    aims(Piece::new(color, Kind::General), position.general(color))
+    aims(Piece::new(color, Kind::General), position.general(color)) & SquareSet::palace(color)
 }
 
 /// Every relation that holds in `position`.
+#[cfg(any(test, feature = "lab"))]
 #[inline(always)]
 pub fn relations(position: &Position) -> Relations {
-    let (red, black) = (Reach::of(position, Color::Red), Reach::of(position, Color::Black));
     let mut found = Relations::new();
-    Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(&mut found);
-    Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(&mut found);
+    add_relations(position, &mut found);
     found
+}
+
+/// [`relations`], without the copy of the list.
+#[inline(always)]
+pub(super) fn add_relations(position: &Position, found: &mut Relations) {
+    let (red, black) = (Reach::of(position, Color::Red), Reach::of(position, Color::Black));
+    Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(found);
+    Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(found);
 }
 
 struct Side<'a> {
@@ -120,11 +142,9 @@ impl Side<'_> {
     fn palace(&self, safe: SquareSet, found: &mut Relations) {
         let &Self { position, us, ours, .. } = self;
         let general = position.general(!us);
-        let cannon_moves =
-            both(pair!(position, us, Cannon, |from| attacks::cannon(position, from)));
         let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
         let checks = can_check(both(ours.horses), horse_ring(general))
-            | can_check(cannon_moves, attacks::cannon_posts(position, general)) << 1
+            | can_check(ours.cannon_moves, attacks::cannon_posts(position, general)) << 1
             | can_check(both(ours.chariots), attacks::chariot(position, general)) << 2;
         let steps = general_steps(position, !us) - position.army(!us) - ours.all;
         found.push(CHECKS.at(us, checks, steps.len().min(3) as usize));

@@ -31,9 +31,9 @@ pub struct Shape {
 
 impl Shape {
     /// For this many neurons, if that is a multiple of [`BLOCK`] and at most 1,024.
-    pub fn new(width: usize) -> Option<Self> {
-        let fits = (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(BLOCK);
-        fits.then_some(Self { row: width / BLOCK })
+    pub const fn new(width: usize) -> Option<Self> {
+        let fits = matches!(width, 1..=MAX_WIDTH) && width.is_multiple_of(BLOCK);
+        if fits { Some(Self { row: width / BLOCK }) } else { None }
     }
 
     /// The neurons of one side's view.
