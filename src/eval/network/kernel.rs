@@ -1,5 +1,7 @@
 //! The network's arithmetic, for each instruction set. All of it wraps, so all kernels agree exactly.
 
+#![allow(clippy::large_types_passed_by_value, reason = "sums passed by value stay in registers")]
+
 use std::ops::{Add, Sub};
 
 use super::shape::{BLOCK, INPUT_UNIT};
