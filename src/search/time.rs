@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 use super::value::Value;
 use super::{Clock, Request, Signals, params};
 
+/// A drawn ending can last a hundred moves.
+const MOVES_PAST_HORIZON: u32 = 60;
+
 /// The share of a clock that one move may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Budget {
@@ -23,10 +26,11 @@ impl Budget {
             .moves_to_go
             .filter(|&moves| moves > 0)
             .map_or(horizon, |moves| moves.min(horizon));
-        // Every move to come loses its overhead too, which keeps a reserve in sudden death.
-        let spendable =
-            (remaining + increment * (moves - 1)).saturating_sub(overhead * (moves + 1));
-        let share = (spendable / moves).max(remaining / 200);
+        // Every move to come loses its overhead too. With no refill, so do those past the horizon.
+        let later_moves = if clock.moves_to_go.is_some() { 0 } else { MOVES_PAST_HORIZON };
+        let reserve = overhead * (moves + 1) + overhead.saturating_sub(increment) * later_moves;
+        let spendable = (remaining + increment * (moves - 1)).saturating_sub(reserve);
+        let share = (spendable / moves).max(remaining / 400);
         // With a refill in sight, there are no later moves to borrow from.
         let boost = if clock.moves_to_go.is_some() { 90 } else { params::time_soft_share() as u32 };
         let soft = share * boost / 100;
@@ -134,7 +138,8 @@ mod tests {
     fn sudden_death_lasts_a_long_game_even_if_every_move_overruns() {
         let mut clock = clock(3000, 0, None);
         for _ in 0..200 {
-            let spent = Budget::new(clock, OVERHEAD).soft * 2 + Duration::from_micros(300);
+            // On a busy machine, a move waits this long for a core.
+            let spent = Budget::new(clock, OVERHEAD).soft * 2 + Duration::from_millis(3);
             clock.remaining = clock.remaining.checked_sub(spent).expect("the flag stands");
         }
     }
