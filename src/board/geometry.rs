@@ -116,20 +116,21 @@ pub const fn can_stand(piece: Piece, square: Square) -> bool {
     }
 }
 
-/// The seven squares that the elephants of `color` can reach.
+/// The squares on which a piece [can stand](can_stand). A general's are its palace.
 #[inline(always)]
-pub(crate) const fn elephant_squares(color: Color) -> SquareSet {
-    const fn around(color: Color) -> SquareSet {
-        let (middle, edge) = (0b1_0001_0001, 0b100_0100);
-        let back = if matches!(color, Color::Red) { 0 } else { 5 };
-        SquareSet::on_rank(back, edge)
-            .union(SquareSet::on_rank(back + 2, middle))
-            .union(SquareSet::on_rank(back + 4, edge))
-    }
-    match color {
-        Color::Red => const { around(Color::Red) },
-        Color::Black => const { around(Color::Black) },
-    }
+pub(crate) const fn domain(color: Color, kind: Kind) -> SquareSet {
+    // No static, so that a known piece gives a constant.
+    const DOMAINS: [SquareSet; Piece::COUNT] = table!(|piece| {
+        let (mut squares, mut index) = (SquareSet::EMPTY, 0);
+        while index < Square::COUNT {
+            if can_stand(Piece::ALL[piece], Square::at(index)) {
+                squares = squares.union(SquareSet::single(Square::at(index)));
+            }
+            index += 1;
+        }
+        squares
+    }; Piece::COUNT);
+    DOMAINS[Piece::new(color, kind).index()]
 }
 
 /// The targets of those `steps` that end where `piece` can stand.

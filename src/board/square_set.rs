@@ -100,17 +100,6 @@ impl SquareSet {
         *lanes = toggled;
     }
 
-    /// The palace of this side.
-    #[inline(always)]
-    pub(crate) const fn palace(color: Color) -> Self {
-        const FILES: u128 = 0b11_1000;
-        const RED: u128 = (FILES | FILES << 9 | FILES << 18) << FIRST_BIT;
-        Self(match color {
-            Color::Red => RED,
-            Color::Black => RED << (7 * Square::FILES),
-        })
-    }
-
     /// All that each of `sets` has in common with its partner.
     #[inline(always)]
     pub(super) fn common(sets: &[Self; 8], partners: &[Self; 8]) -> Self {

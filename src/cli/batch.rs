@@ -11,10 +11,13 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::flags::{MoveFlags, RuleFlags};
 use super::lines::{Line, Lines};
 use super::output::bad_line;
+use super::setup::Setup;
 use super::{Failure, interrupt};
 use crate::board::{Piece, excerpt};
+use crate::rules::Game;
 
 /// How many answers of each worker may wait behind a slow one.
 const BACKLOG: usize = 64;
@@ -61,6 +64,27 @@ type Answer<T> = Result<T, String>;
 type Job<T> = (Answer<String>, SyncSender<Answer<T>>);
 /// A line's number and where its answer will arrive, or why the input cannot be read further.
 type Promise<T> = Result<(u64, Receiver<Answer<T>>), Failure>;
+
+/// [`run`] with `jobs` workers, each of which reads a position and gives it to a search of its own.
+pub fn search_each<T: Send + 'static, S: FnMut(&Game) -> T + Send + 'static>(
+    path: &Path,
+    jobs: usize,
+    moves: &MoveFlags,
+    rules: RuleFlags,
+    new_search: impl Fn() -> Result<S, Failure>,
+    json: bool,
+    print: impl FnMut(u64, (Setup, T)) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    let worker = |_| {
+        let (mut search, moves) = (new_search()?, moves.clone());
+        Ok(move |text: &str| {
+            let setup = Setup::read_under(text, &moves, rules)?;
+            let found = search(&setup.game);
+            Ok((setup, found))
+        })
+    };
+    run(path, (0..jobs).map(worker).collect::<Result<_, Failure>>()?, json, print)
+}
 
 /// Has `workers` answer every line of `path`, and gives the answers to `print` with their line
 /// numbers. Bad lines are reported as they come up, in JSON too if `json` is set.

@@ -14,9 +14,24 @@ pub enum Glyphs {
     Chinese,
 }
 
+/// How moves and pieces are shown.
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub notation: Notation,
+    pub glyphs: Glyphs,
+}
+
+impl Look {
+    /// What was asked for, or else WXF and the glyphs that fit the notation.
+    pub fn new(notation: Option<Notation>, glyphs: Option<Glyphs>) -> Self {
+        let notation = notation.unwrap_or(Notation::Wxf);
+        Self { notation, glyphs: glyphs.unwrap_or(Glyphs::fitting(notation)) }
+    }
+}
+
 impl Glyphs {
     /// Those that a reader of `notation` expects.
-    pub fn fitting(notation: Notation) -> Self {
+    fn fitting(notation: Notation) -> Self {
         match notation {
             Notation::Chinese | Notation::Traditional => Self::Chinese,
             _ => Self::Letters,

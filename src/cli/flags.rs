@@ -75,13 +75,13 @@ impl SearcherFlags {
 pub struct LimitFlags {
     /// Stop a search after this many plies
     #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
-    depth: Option<u32>,
+    pub depth: Option<u32>,
     /// Stop a search after this many nodes
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
+    pub nodes: Option<u64>,
     /// Stop a search after this long; fractions are allowed
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    time: Option<Duration>,
+    pub time: Option<Duration>,
 }
 
 impl LimitFlags {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::flags::MoveFlags;
+use super::flags::{MoveFlags, RuleFlags};
 use crate::board::{Position, START_FEN};
 use crate::notation::Notation;
 use crate::rules::{Game, Outcome};
@@ -64,6 +64,13 @@ impl Setup {
         play(&mut game, &moves, flags.notation)?;
         play(&mut game, &flags.moves, flags.notation)?;
         Ok(Self { game, operations })
+    }
+
+    /// [`Setup::read`], for a game under `rules`.
+    pub fn read_under(line: &str, flags: &MoveFlags, rules: RuleFlags) -> Result<Self, String> {
+        let mut setup = Self::read(line, flags)?;
+        setup.game.set_no_capture_limit(rules.no_capture_limit);
+        Ok(setup)
     }
 
     /// The name that the line gives itself.

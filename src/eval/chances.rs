@@ -3,7 +3,7 @@
 use super::classical::{OPENING_PHASE, phase};
 use crate::board::Position;
 
-/// As `lab chances` fitted it to the built-in network's games against itself.
+/// As `lab chances` fitted it to the classical Eval's games against itself.
 const CURVES: Curves = Curves([[480.0, 119.0], [186.0, 404.0]]);
 
 /// The chances of the side to move, in thousandths that add up to 1,000.

@@ -59,8 +59,8 @@ mod tests {
     use rand::prelude::*;
 
     use super::*;
-    use crate::eval::Network;
     use crate::eval::network::tests::random_network;
+    use crate::eval::{Cache, Network};
     use crate::rules::Game;
     use crate::testing::random_play;
 
@@ -75,6 +75,7 @@ mod tests {
         for evaluator in evaluators() {
             let (mut game, mut ply, mut rng) = (Game::default(), 0, StdRng::seed_from_u64(21));
             let mut follower = Follower::new(&evaluator, game.position());
+            let mut cache = Cache::default();
             for _ in 0..4000 {
                 match game.legal_moves().choose(&mut rng) {
                     Some(_) if ply < 120 && rng.random_bool(0.05) && !game.in_check() => {
@@ -97,6 +98,7 @@ mod tests {
                     let position = game.position();
                     let afresh = evaluator.evaluate(position);
                     assert_eq!(follower.value(ply, position), afresh, "{position}");
+                    assert_eq!(cache.get_or(position.key(), || afresh), afresh, "{position}");
                 }
             }
         }

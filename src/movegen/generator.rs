@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::attacks;
 use super::safety::{Safety, allowed_targets, safe_steps};
-use crate::board::geometry::{aims, elephant_squares, path, surroundings};
+use crate::board::geometry::{aims, domain, path, surroundings};
 use crate::board::{Color, Kind, Move, Piece, Position, Square, SquareSet};
 use crate::cpu;
 
@@ -191,12 +191,12 @@ impl<'a> Gen<'a> {
         }
 
         // When only captures are wanted, there is often nothing for the guards to do.
-        if wanted.intersects(elephant_squares(us)) {
+        if wanted.intersects(domain(us, Kind::Elephant)) {
             for from in free(Kind::Elephant) & home {
                 sink.piece(from, attacks::elephant(position, from) & open & home);
             }
         }
-        if !wanted.intersects(SquareSet::palace(us)) {
+        if !wanted.intersects(domain(us, Kind::General)) {
             return;
         }
         for from in free(Kind::Advisor) & home {

@@ -34,12 +34,8 @@ fn attempt(rng: &mut impl Rng) -> Option<Position> {
             board[Square::all().filter(is_free).choose(rng)?.index()] = Some(piece);
         }
     }
-    let spell = |rank: &[Option<Piece>]| -> String {
-        let runs = rank.chunk_by(|a, b| a.is_none() && b.is_none());
-        runs.map(|run| run[0].map_or(char::from(b'0' + run.len() as u8), Piece::letter)).collect()
-    };
-    let ranks: Vec<String> = board.chunks(Square::FILES).rev().map(spell).collect();
-    format!("{} {}", ranks.join("/"), ["w", "b"].choose(rng)?).parse().ok()
+    let placement = Square::all().zip(board).filter_map(|(square, piece)| Some((square, piece?)));
+    Position::new(placement, *Color::ALL.choose(rng)?).ok()
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 
 use super::batch::{self, Input};
-use super::diagram::Glyphs;
+use super::diagram::{Glyphs, Look};
 use super::flags::{LimitFlags, MoveFlags, RuleFlags, SearcherFlags, positive, thread_count};
 use super::setup::Setup;
 use super::{Failure, interrupt};
@@ -79,22 +79,18 @@ struct Analyst {
     finder: Finder,
     limits: Limits,
     lines: usize,
-    rules: RuleFlags,
-    moves: MoveFlags,
 }
 
 impl Analyst {
     fn new(args: &Args) -> Result<Self, Failure> {
-        let evaluator = args.size.evaluator()?.unwrap_or(Evaluator::Classical);
-        let textbook = |method| Finder::Textbook {
-            method,
-            evaluator,
-            seed: args.seed.unwrap_or_else(rand::random),
+        let textbook = |method| -> Result<Finder, Failure> {
+            let evaluator = args.size.evaluator()?.unwrap_or(Evaluator::Classical);
+            Ok(Finder::Textbook { method, evaluator, seed: args.seed.unwrap_or_else(rand::random) })
         };
         let finder = match args.search {
             Search::Full => Finder::Full(Box::new(args.size.searcher()?)),
-            Search::Alphabeta => textbook(Method::AlphaBeta),
-            Search::Minimax => textbook(Method::Minimax),
+            Search::Alphabeta => textbook(Method::AlphaBeta)?,
+            Search::Minimax => textbook(Method::Minimax)?,
         };
         let limits = args.limits.or(match finder {
             Finder::Full(_) => Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() },
@@ -102,13 +98,7 @@ impl Analyst {
                 Limits { depth: Some(DEFAULT_TEXTBOOK_DEPTH), ..Limits::default() }
             }
         });
-        Ok(Self { finder, limits, lines: args.lines, rules: args.rules, moves: args.moves.clone() })
-    }
-
-    fn read(&self, text: &str) -> Result<Setup, String> {
-        let mut setup = Setup::read(text, &self.moves)?;
-        setup.game.set_no_capture_limit(self.rules.no_capture_limit);
-        Ok(setup)
+        Ok(Self { finder, limits, lines: args.lines })
     }
 
     fn search(&mut self, game: &Game, on_report: impl FnMut(&Report)) -> Report {
@@ -130,7 +120,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if args.search != Search::Full && args.lines > 1 {
         return Err(Failure::Usage("only `--search full` gives more than one line".into()));
     }
-    let view = View::new(args.moves.notation, args.board);
+    let view = View(Look::new(args.moves.notation, args.board));
     match Input::recognise(&args.input)? {
         Input::Position(text) => analyze_one(&text, args, view),
         Input::File(path) => analyze_file(&path, args, view),
@@ -139,7 +129,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn analyze_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
     let mut analyst = Analyst::new(args)?;
-    let setup = analyst.read(text).map_err(Failure::Input)?;
+    let setup = Setup::read_under(text, &args.moves, args.rules).map_err(Failure::Input)?;
     let game = &setup.game;
     if args.json {
         return view.json(&setup, &analyst.search(game, |_| {}), None);
@@ -159,16 +149,12 @@ fn analyze_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
 }
 
 fn analyze_file(path: &Path, args: &Args, view: View) -> Result<(), Failure> {
-    let worker = |_| {
+    let new_search = || {
         let mut analyst = Analyst::new(args)?;
-        Ok(move |text: &str| {
-            let setup = analyst.read(text)?;
-            let report = analyst.search(&setup.game, |_| {});
-            Ok((setup, report))
-        })
+        Ok(move |game: &Game| analyst.search(game, |_| {}))
     };
-    let workers = (0..args.jobs).map(worker).collect::<Result<_, Failure>>()?;
-    batch::run(path, workers, args.json, |line, (setup, report)| {
-        if args.json { view.json(&setup, &report, Some(line)) } else { view.entry(&setup, &report) }
+    let Args { jobs, ref moves, rules, json, .. } = *args;
+    batch::search_each(path, jobs, moves, rules, new_search, json, |line, (setup, report)| {
+        if json { view.json(&setup, &report, Some(line)) } else { view.entry(&setup, &report) }
     })
 }

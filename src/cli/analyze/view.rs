@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::board::Move;
 use crate::cli::Failure;
-use crate::cli::diagram::{Glyphs, diagram};
+use crate::cli::diagram::{Look, diagram};
 use crate::cli::output::{printable, say, say_json};
 use crate::cli::setup::{Particulars, Setup};
 use crate::eval::Chances;
@@ -14,10 +14,7 @@ use crate::rules::Game;
 use crate::search::{Bound, Line, Report, Score};
 
 #[derive(Clone, Copy)]
-pub struct View {
-    notation: Notation,
-    glyphs: Glyphs,
-}
+pub struct View(pub Look);
 
 #[derive(Serialize)]
 struct Analysis<'a> {
@@ -41,15 +38,10 @@ struct JsonLine {
 }
 
 impl View {
-    pub fn new(notation: Option<Notation>, glyphs: Option<Glyphs>) -> Self {
-        let notation = notation.unwrap_or(Notation::Wxf);
-        Self { notation, glyphs: glyphs.unwrap_or(Glyphs::fitting(notation)) }
-    }
-
     /// The board and the head of the table.
     pub fn heading(self, game: &Game) -> Result<(), Failure> {
         let position = game.position();
-        say(format_args!("{}\n\n{position}", diagram(position, self.glyphs)))?;
+        say(format_args!("{}\n\n{position}", diagram(position, self.0.glyphs)))?;
         say(state(game))?;
         if game.legal_moves().is_empty() {
             return Ok(());
@@ -71,7 +63,7 @@ impl View {
         let Some(best) = report.lines.first() else { return Ok(()) };
         let (mv, text) = (best.pv[0], self.moves(game, &best.pv[..1]));
         let alias =
-            if self.notation == Notation::Iccs { String::new() } else { format!(" ({mv})") };
+            if self.0.notation == Notation::Iccs { String::new() } else { format!(" ({mv})") };
         say(format_args!("\nBest move: {text}{alias}, score {}", score(best)))?;
         let side = game.position().side_to_move();
         let [win, draw, loss] = wdl(game, best).map(|thousandths| f64::from(thousandths) / 10.0);
@@ -113,7 +105,7 @@ impl View {
     }
 
     fn moves(self, game: &Game, moves: &[Move]) -> String {
-        self.notation.write_line(game.position(), moves)
+        self.0.notation.write_line(game.position(), moves)
     }
 }
 

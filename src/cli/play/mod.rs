@@ -63,8 +63,7 @@ enum Side {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let mut game = Setup::read(&args.fen, &args.moves).map_err(Failure::Input)?.game;
-    game.set_no_capture_limit(args.rules.no_capture_limit);
+    let game = Setup::read_under(&args.fen, &args.moves, args.rules).map_err(Failure::Input)?.game;
     let player = match args.side {
         Some(Side::Red) => Color::Red,
         Some(Side::Black) => Color::Black,

@@ -10,7 +10,7 @@ use super::command::{Command, HELP};
 use super::contest::Contest;
 use super::opponent::Opponent;
 use crate::board::{Move, Position, excerpt};
-use crate::cli::diagram::{Glyphs, Viewpoint};
+use crate::cli::diagram::{Look, Viewpoint};
 use crate::cli::lines::{Line, Lines};
 use crate::cli::output::{complain, printable, say};
 use crate::cli::output_file::OutputFile;
@@ -22,7 +22,7 @@ pub struct Session {
     opponent: Opponent,
     /// The notation that the player named, which also settles moves that two could claim.
     notation: Option<Notation>,
-    glyphs: Glyphs,
+    look: Look,
     /// The files that this game has been saved to, which are the only ones that it may replace.
     saved_to: Vec<PathBuf>,
     has_failed_to_save: bool,
@@ -31,8 +31,8 @@ pub struct Session {
 impl Session {
     pub fn new(contest: Contest, opponent: Opponent, args: &Args) -> Self {
         let notation = args.moves.notation;
-        let glyphs = args.board.unwrap_or(Glyphs::fitting(notation.unwrap_or_default()));
-        Self { contest, opponent, notation, glyphs, saved_to: vec![], has_failed_to_save: false }
+        let look = Look::new(notation, args.board);
+        Self { contest, opponent, notation, look, saved_to: vec![], has_failed_to_save: false }
     }
 
     /// Plays until `quit`, Ctrl-C or the end of the input.
@@ -70,7 +70,7 @@ impl Session {
             },
             Command::Moves => {
                 let game = &self.contest.game;
-                let write = |&mv| self.shown_notation().write_move(game.position(), mv);
+                let write = |&mv| self.look.notation.write_move(game.position(), mv);
                 let moves: Vec<_> = game.legal_moves().iter().map(write).collect();
                 moves.chunks(8).try_for_each(|row| say(row.join("  ")))
             }
@@ -128,9 +128,9 @@ impl Session {
         let viewpoint = Viewpoint {
             side: self.contest.player,
             last_move: game.moves().next_back(),
-            numbers_files: self.shown_notation() != Notation::Iccs,
+            numbers_files: self.look.notation != Notation::Iccs,
         };
-        say(format_args!("\n{}\n", viewpoint.diagram(game.position(), self.glyphs)))?;
+        say(format_args!("\n{}\n", viewpoint.diagram(game.position(), self.look.glyphs)))?;
         self.say_state()
     }
 
@@ -173,14 +173,10 @@ impl Session {
 
     /// A move that is about to be played, with its coordinates.
     fn spell(&self, mv: Move) -> String {
-        match self.shown_notation() {
+        match self.look.notation {
             Notation::Iccs => mv.to_string(),
             notation => format!("{} ({mv})", notation.write_move(self.contest.game.position(), mv)),
         }
-    }
-
-    fn shown_notation(&self) -> Notation {
-        self.notation.unwrap_or(Notation::Wxf)
     }
 }
 

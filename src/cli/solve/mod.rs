@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::batch::{self, Input};
-use super::diagram::Glyphs;
-use super::flags::{MoveFlags, RuleFlags, depth_up_to, positive, seconds, thread_count};
+use super::diagram::{Glyphs, Look};
+use super::flags::{
+    LimitFlags, MoveFlags, RuleFlags, depth_up_to, positive, seconds, thread_count,
+};
 use super::setup::Setup;
 use super::{Failure, interrupt};
 use crate::rules::Game;
@@ -60,25 +62,15 @@ struct Solver {
     prover: Prover,
     limits: Limits,
     stops_at_first: bool,
-    rules: RuleFlags,
-    moves: MoveFlags,
 }
 
 impl Solver {
     fn new(args: &Args) -> Result<Self, Failure> {
         let prover = Prover::new(args.hash).map_err(|error| Failure::at("--hash", error))?;
-        let Args { depth, nodes, time, rules, .. } = *args;
-        let mut limits = Limits { depth, nodes, move_time: time, ..Limits::default() };
-        if limits == Limits::default() {
-            limits.move_time = Some(DEFAULT_TIME);
-        }
-        Ok(Self { prover, limits, stops_at_first: args.first, rules, moves: args.moves.clone() })
-    }
-
-    fn read(&self, text: &str) -> Result<Setup, String> {
-        let mut setup = Setup::read(text, &self.moves)?;
-        setup.game.set_no_capture_limit(self.rules.no_capture_limit);
-        Ok(setup)
+        let Args { depth, nodes, time, .. } = *args;
+        let usual = Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() };
+        let limits = LimitFlags { depth, nodes, time }.or(usual);
+        Ok(Self { prover, limits, stops_at_first: args.first })
     }
 
     /// It ends early if `on_mate` fails, as then nobody is reading.
@@ -96,7 +88,7 @@ impl Solver {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let view = View::new(args.moves.notation, args.board);
+    let view = View(Look::new(args.moves.notation, args.board));
     match Input::recognise(&args.input)? {
         Input::Position(text) => solve_one(&text, args, view),
         Input::File(path) => solve_file(&path, args, view),
@@ -105,7 +97,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn solve_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
     let mut solver = Solver::new(args)?;
-    let setup = solver.read(text).map_err(Failure::Input)?;
+    let setup = Setup::read_under(text, &args.moves, args.rules).map_err(Failure::Input)?;
     let game = &setup.game;
     if args.json {
         return view.json(&setup, &solver.solve(game, |_| Ok(())), None);
@@ -118,20 +110,12 @@ fn solve_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
 }
 
 fn solve_file(path: &Path, args: &Args, view: View) -> Result<(), Failure> {
-    let worker = |_| {
+    let new_search = || {
         let mut solver = Solver::new(args)?;
-        Ok(move |text: &str| {
-            let setup = solver.read(text)?;
-            let solution = solver.solve(&setup.game, |_| Ok(()));
-            Ok((setup, solution))
-        })
+        Ok(move |game: &Game| solver.solve(game, |_| Ok(())))
     };
-    let workers = (0..args.jobs).map(worker).collect::<Result<_, Failure>>()?;
-    batch::run(path, workers, args.json, |line, (setup, solution)| {
-        if args.json {
-            view.json(&setup, &solution, Some(line))
-        } else {
-            view.entry(&setup, &solution)
-        }
+    let Args { jobs, ref moves, rules, json, .. } = *args;
+    batch::search_each(path, jobs, moves, rules, new_search, json, |line, (setup, solution)| {
+        if json { view.json(&setup, &solution, Some(line)) } else { view.entry(&setup, &solution) }
     })
 }

@@ -4,18 +4,14 @@ use serde::Serialize;
 
 use crate::board::Move;
 use crate::cli::Failure;
-use crate::cli::diagram::{Glyphs, diagram};
+use crate::cli::diagram::{Look, diagram};
 use crate::cli::output::{printable, say, say_json};
 use crate::cli::setup::{Particulars, Setup};
-use crate::notation::Notation;
 use crate::rules::Game;
 use crate::search::prover::{Solution, Verdict};
 
 #[derive(Clone, Copy)]
-pub struct View {
-    notation: Notation,
-    glyphs: Glyphs,
-}
+pub struct View(pub Look);
 
 #[derive(Serialize)]
 struct JsonSolution<'a> {
@@ -33,14 +29,9 @@ struct JsonSolution<'a> {
 }
 
 impl View {
-    pub fn new(notation: Option<Notation>, glyphs: Option<Glyphs>) -> Self {
-        let notation = notation.unwrap_or(Notation::Wxf);
-        Self { notation, glyphs: glyphs.unwrap_or(Glyphs::fitting(notation)) }
-    }
-
     pub fn heading(self, game: &Game) -> Result<(), Failure> {
         let position = game.position();
-        let (board, side) = (diagram(position, self.glyphs), position.side_to_move());
+        let (board, side) = (diagram(position, self.0.glyphs), position.side_to_move());
         say(format_args!("{board}\n\n{position}\n{side} to move.\n"))
     }
 
@@ -94,7 +85,7 @@ impl View {
     }
 
     fn text(self, game: &Game, solution: &Solution) -> String {
-        self.notation.write_line(game.position(), solution.line())
+        self.0.notation.write_line(game.position(), solution.line())
     }
 }
 

@@ -6,7 +6,7 @@ use super::terms::{
     AGAINST_GUARDS, CANNON_SCREENS, CHARIOT_ROOM, HORSE_MOBILITY, HORSE_ON_PALACE, INVASION,
     LINED_UP, MATERIAL, PLACEMENT, TEMPO,
 };
-use crate::board::geometry::{cross, path};
+use crate::board::geometry::{cross, domain, path};
 use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
 use crate::movegen::attacks;
 
@@ -67,12 +67,12 @@ pub fn tally_relations(position: &Position, tally: &mut impl Tally) {
 fn tally_side(position: &Position, us: Color, tally: &mut impl Tally) {
     let ours = |kind: Kind| position.pieces(us, kind);
     let (general, abroad) = (position.general(!us), SquareSet::territory(!us));
-    let advisors = pair(position, !us, Kind::Advisor);
+    let (advisors, palace) = (pair(position, !us, Kind::Advisor), domain(!us, Kind::General));
 
     for from in ours(Kind::Horse) {
         let targets = attacks::horse(position, from);
         tally.add(us, HORSE_MOBILITY.at(0, (targets - position.army(us)).len() as usize), 1);
-        tally.add(us, HORSE_ON_PALACE.at(0, advisors), (targets & SquareSet::palace(!us)).len());
+        tally.add(us, HORSE_ON_PALACE.at(0, advisors), (targets & palace).len());
     }
     for from in ours(Kind::Chariot) {
         let [across, along] = attacks::room(position, from);

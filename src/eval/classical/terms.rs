@@ -1,6 +1,6 @@
 //! The names and shapes of Eval's weights, and the pairs of numbers that they are.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul};
 
 /// A worth with all strong pieces on the board and with none, in one word so both add at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,15 +26,6 @@ impl Add for Phased {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         Self(self.0 + other.0)
-    }
-}
-
-impl Sub for Phased {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0)
     }
 }
 

@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::inputs::{BLOCKER, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
-use crate::board::geometry::{aims, cross, horse_ring, path};
+use crate::board::geometry::{aims, cross, domain, horse_ring, path};
 use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
 use crate::movegen::attacks;
 
@@ -86,7 +86,7 @@ impl Reach {
 
 #[inline(always)]
 fn general_steps(position: &Position, color: Color) -> SquareSet {
-    aims(Piece::new(color, Kind::General), position.general(color)) & SquareSet::palace(color)
+    aims(Piece::new(color, Kind::General), position.general(color)) & domain(color, Kind::General)
 }
 
 /// Every relation that holds in `position`.
