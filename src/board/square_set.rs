@@ -174,30 +174,16 @@ impl SquareSet {
 
 /// The iterator of a [`SquareSet`].
 #[derive(Clone, Debug)]
-pub struct Squares {
-    bits: u64,
-    later_bits: u64,
-    /// What turns a place in `bits` into an index.
-    offset: usize,
-}
+pub struct Squares(SquareSet);
 
 impl Iterator for Squares {
     type Item = Square;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Square> {
-        // One half at a time takes a third of the instructions of 128-bit arithmetic.
-        if self.bits == 0 {
-            if self.later_bits == 0 {
-                return None;
-            }
-            *self = Self { bits: self.later_bits, later_bits: 0, offset: Square::COUNT / 2 };
-        }
-        let index = self.bits.trailing_zeros() as usize + self.offset;
-        self.bits &= self.bits - 1;
-        // SAFETY: as in `first`.
-        unsafe { std::hint::assert_unchecked(index < Square::COUNT) };
-        Some(Square::at(index))
+        let square = self.0.first()?;
+        self.0.0 &= self.0.0 - 1;
+        Some(square)
     }
 }
 
@@ -207,8 +193,7 @@ impl IntoIterator for SquareSet {
 
     #[inline(always)]
     fn into_iter(self) -> Squares {
-        let (low, high) = self.halves();
-        Squares { bits: low >> FIRST_BIT, later_bits: high, offset: 0 }
+        Squares(self)
     }
 }
 

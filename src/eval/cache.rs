@@ -1,4 +1,4 @@
-//! The latest scores. A search meets many positions again, and this table is small enough
+//! The network's latest scores. A search meets many positions again, and this table is small enough
 //! to stay near the CPU, as the transposition table is not.
 
 use crate::memory;

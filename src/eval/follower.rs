@@ -1,8 +1,8 @@
 //! An evaluation that follows a search's line of play, keeping what each move leaves as it was.
 
-use super::Evaluator;
 use super::classical::{Eval, KnownArmies};
 use super::network::Accumulators;
+use super::{Cache, Evaluator};
 use crate::board::{Position, Undo};
 
 /// Longer than any line of a search.
@@ -44,12 +44,25 @@ impl<'a> Follower<'a> {
         }
     }
 
+    /// Starts to fetch what [`Follower::value`] will ask of `cache`.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64, cache: &Cache) {
+        if let Self::Network(_) = self {
+            cache.prefetch(key);
+        }
+    }
+
     /// The worth of `position`, which is the one at `ply`.
     #[inline(always)]
-    pub fn value(&mut self, ply: usize, position: &Position) -> i32 {
+    pub fn value(&mut self, ply: usize, position: &Position, cache: &mut Cache) -> i32 {
         match self {
+            // It costs less than the cache's misses would.
             Self::Classical(evals, known) => evals[ply % PLIES].value(position, known),
-            Self::Network(accumulators) => accumulators.value(ply, position),
+            Self::Network(accumulators) => cache.get_or(
+                position.key(),
+                #[inline(always)]
+                || accumulators.value(ply, position),
+            ),
         }
     }
 }
@@ -59,8 +72,8 @@ mod tests {
     use rand::prelude::*;
 
     use super::*;
+    use crate::eval::Network;
     use crate::eval::network::tests::random_network;
-    use crate::eval::{Cache, Network};
     use crate::rules::Game;
     use crate::testing::random_play;
 
@@ -97,8 +110,7 @@ mod tests {
                 if rng.random_bool(0.4) {
                     let position = game.position();
                     let afresh = evaluator.evaluate(position);
-                    assert_eq!(follower.value(ply, position), afresh, "{position}");
-                    assert_eq!(cache.get_or(position.key(), || afresh), afresh, "{position}");
+                    assert_eq!(follower.value(ply, position, &mut cache), afresh, "{position}");
                 }
             }
         }

@@ -7,7 +7,8 @@ use crate::board::geometry::table;
 use crate::board::{Color, Kind, Piece, Position, Square, Undo, piece_key};
 use crate::memory::boxed;
 
-const SLOTS: usize = 4096;
+/// Few enough to stay in the nearest cache.
+const SLOTS: usize = 1024;
 const GROUPS: usize = 3;
 const LIMIT: i32 = 1024;
 

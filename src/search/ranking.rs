@@ -53,9 +53,10 @@ impl Ranking {
     fn add(&mut self, Move { from, to }: Move, score: i32) {
         const ZERO: i32 = 1 << (31 - 2 * SQUARE_BITS);
         debug_assert!(score.abs() < ZERO);
-        let score = (ZERO + score) as u32;
+        // Sums, so that the compiler takes all but the score and the target out of the loops.
+        let origin = ((ZERO as u32) << SQUARE_BITS | from.index() as u32) << SQUARE_BITS;
         self.ranks
-            .push((score << SQUARE_BITS | from.index() as u32) << SQUARE_BITS | to.index() as u32);
+            .push((origin + to.index() as u32).wrapping_add_signed(score << (2 * SQUARE_BITS)));
     }
 
     #[inline(always)]

@@ -141,13 +141,13 @@ impl<'a> Worker<'a> {
     pub fn prefetch(&self, mv: Move) {
         let key = self.game.position().key_after(mv);
         self.table.prefetch(key);
-        self.experience.scores.prefetch(key);
+        self.follower.prefetch(key, &self.experience.scores);
     }
 
     #[inline(always)]
     pub fn make(&mut self, mv: Move) {
-        self.experience.scores.prefetch(self.game.position().key_after(mv));
         let undo = self.game.make(mv);
+        self.follower.prefetch(self.game.position().key(), &self.experience.scores);
         self.follower.make(self.ply, &undo);
         self.frame(1).likeness = self.frame(0).likeness.after(&undo);
         self.descend(Arrival::new(undo.piece, mv.to), undo.captured.is_none(), false);
@@ -186,11 +186,7 @@ impl<'a> Worker<'a> {
         const FADING_PLIES: u32 = 120;
         let (frame, position) = (&self.frames[self.ply % 256], self.game.position());
         let correction = self.experience.corrections.of(frame.likeness, position.side_to_move());
-        let eval = self.experience.scores.get_or(
-            position.key(),
-            #[inline(always)]
-            || self.follower.value(self.ply, position),
-        );
+        let eval = self.follower.value(self.ply, position, &mut self.experience.scores);
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
         (eval * kept / 256 + correction).clamp(-MAX_EVAL, MAX_EVAL)

@@ -1,17 +1,17 @@
 //! The neurons' sums over the placement at each ply, brought up to date only when they are needed.
 
 use super::Network;
-use super::inputs::{self, Input};
+use super::inputs::{self, INPUTS, Input};
 use super::kernel::{self, Block};
-use super::relations::{Relations, add_relations};
+use super::relations::{Found, add_relations};
 use super::shape::{BLOCK, INPUT_UNIT, OUTPUT_UNIT, Shape, bucket};
 use crate::board::{Color, Position, Undo};
 use crate::cpu;
 use crate::eval::classical::attackers;
 use crate::eval::follower::PLIES;
 
-const NARROW: Shape = Shape::new(BLOCK).expect("a width of one block");
-const WIDE: Shape = Shape::new(2 * BLOCK).expect("a width of two blocks");
+/// That of the built-in network.
+const USUAL: Shape = Shape::new(2 * BLOCK).expect("a width of two blocks");
 
 /// What a move does to the inputs. The default does nothing, as a pass.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +19,24 @@ struct Change {
     left: Input,
     reached: Input,
     captured: Option<Input>,
+}
+
+/// The first block of each view, to which the relations add.
+struct Related<'a> {
+    /// By input, though only those of the relations mean anything.
+    weights: &'a [Block; INPUTS],
+    red: Block,
+    black: Block,
+}
+
+impl Found for Related<'_> {
+    #[inline(always)]
+    fn push(&mut self, input: Input) {
+        let input = usize::from(input);
+        let views = &self.weights.as_chunks::<2>().0[input / 2];
+        self.red = self.red + views[input % 2];
+        self.black = self.black + views[1 - input % 2];
+    }
 }
 
 pub struct Accumulators<'a> {
@@ -72,15 +90,12 @@ impl<'a> Accumulators<'a> {
         cpu::accelerated(
             #[inline(always)]
             || {
-                while self.known < ply {
-                    // A constant width takes more than half off the instructions.
-                    match self.network.shape {
-                        NARROW => self.advance(NARROW),
-                        WIDE => self.advance(WIDE),
-                        shape => self.advance(shape),
-                    }
-                }
-                let (us, worth) = (position.side_to_move(), self.output(ply, position));
+                // A constant width takes more than half off the instructions.
+                let worth = match self.network.shape {
+                    USUAL => self.output(USUAL, ply, position),
+                    shape => self.output(shape, ply, position),
+                };
+                let us = position.side_to_move();
                 // With nothing to mate with, no lead wins.
                 let leader = if worth > 0 { us } else { !us };
                 if attackers(position, leader).is_empty() { 0 } else { worth }
@@ -90,7 +105,7 @@ impl<'a> Accumulators<'a> {
 
     #[inline(always)]
     fn advance(&mut self, shape: Shape) {
-        let blocks = &*self.network.blocks;
+        let blocks = &self.network.blocks[..shape.blocks()];
         let (row, change) = (shape.row(), self.changes[self.known % PLIES]);
         let start = 2 * row * self.known;
         if self.sums.len() < start + 4 * row {
@@ -114,16 +129,17 @@ impl<'a> Accumulators<'a> {
     }
 
     #[inline(always)]
-    fn output(&self, ply: usize, position: &Position) -> i32 {
-        let Network { shape, scale, blocks } = self.network;
-        let views = self.sums[2 * shape.row() * ply..][..2 * shape.row()].split_at(shape.row());
-        let mut relations = Relations::new();
-        add_relations(position, &mut relations);
-        let (mut red, mut black) = (views.0[0], views.1[0]);
-        for &input in &relations {
-            red = red + blocks[shape.relation(input)];
-            black = black + blocks[shape.relation(input ^ 1)];
+    fn output(&mut self, shape: Shape, ply: usize, position: &Position) -> i32 {
+        while self.known < ply {
+            self.advance(shape);
         }
+        let Network { scale, blocks, .. } = self.network;
+        let blocks = &blocks[..shape.blocks()];
+        let views = self.sums[2 * shape.row() * ply..][..2 * shape.row()].split_at(shape.row());
+        let weights = blocks[shape.relation(0)..].first_chunk().expect("there is one for each");
+        let mut related = Related { weights, red: views.0[0], black: views.1[0] };
+        add_relations(position, &mut related);
+        let Related { red, black, .. } = related;
 
         let (bucket, us) = (bucket(position), position.side_to_move());
         let weights = |color: Color| &blocks[shape.outputs(bucket, usize::from(color != us))];

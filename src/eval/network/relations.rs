@@ -2,18 +2,22 @@
 //!
 //! One hidden layer would need far more games to work these out from the squares alone.
 
-use arrayvec::ArrayVec;
-
 use super::inputs::{BLOCKER, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
 use crate::board::geometry::{aims, cross, domain, horse_ring, path};
 use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
 use crate::movegen::attacks;
 
-/// For each side: 4 for room, 15 threats, 5 lines with 2 blockers each, and 4 on the palace.
-const MAX_RELATIONS: usize = 2 * (4 + 15 + 15 + 4);
+/// Takes the inputs that are on. The engine sums their weights; the trainer lists them.
+pub(super) trait Found {
+    fn push(&mut self, input: Input);
+}
 
-/// The inputs that are on.
-pub type Relations = ArrayVec<Input, MAX_RELATIONS>;
+#[cfg(any(test, feature = "lab"))]
+impl Found for Vec<Input> {
+    fn push(&mut self, input: Input) {
+        self.push(input);
+    }
+}
 
 /// The squares that each piece of a pair reaches. A lone piece fills both places.
 type Pair = [SquareSet; 2];
@@ -91,16 +95,15 @@ fn general_steps(position: &Position, color: Color) -> SquareSet {
 
 /// Every relation that holds in `position`.
 #[cfg(any(test, feature = "lab"))]
-#[inline(always)]
-pub fn relations(position: &Position) -> Relations {
-    let mut found = Relations::new();
+pub fn relations(position: &Position) -> Vec<Input> {
+    let mut found = Vec::with_capacity(32);
     add_relations(position, &mut found);
     found
 }
 
-/// [`relations`], without the copy of the list.
+/// Hands `found` every relation that holds in `position`.
 #[inline(always)]
-pub(super) fn add_relations(position: &Position, found: &mut Relations) {
+pub(super) fn add_relations(position: &Position, found: &mut impl Found) {
     let (red, black) = (Reach::of(position, Color::Red), Reach::of(position, Color::Black));
     Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(found);
     Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(found);
@@ -115,7 +118,7 @@ struct Side<'a> {
 
 impl Side<'_> {
     #[inline(always)]
-    fn describe(&self, found: &mut Relations) {
+    fn describe(&self, found: &mut impl Found) {
         let safe = !(self.position.army(self.us) | self.theirs.all);
         self.room(safe, found);
         self.palace(safe, found);
@@ -124,7 +127,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn room(&self, safe: SquareSet, found: &mut Relations) {
+    fn room(&self, safe: SquareSet, found: &mut impl Found) {
         let &Self { position, us, ours, .. } = self;
         for (kind, reach, relation) in
             [(Kind::Horse, ours.horses, HORSE_ROOM), (Kind::Chariot, ours.chariots, CHARIOT_ROOM)]
@@ -133,13 +136,15 @@ impl Side<'_> {
             for index in 0..2 {
                 let is_across = usize::from(squares[index].territory() != us);
                 found.push(relation.at(us, is_across, (reach[index] & safe).len() as usize));
+                if squares[0] == squares[1] {
+                    break;
+                }
             }
-            found.truncate(found.len() - usize::from(squares[0] == squares[1]));
         }
     }
 
     #[inline(always)]
-    fn palace(&self, safe: SquareSet, found: &mut Relations) {
+    fn palace(&self, safe: SquareSet, found: &mut impl Found) {
         let &Self { position, us, ours, .. } = self;
         let general = position.general(!us);
         let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
@@ -155,7 +160,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn threats(&self, found: &mut Relations) {
+    fn threats(&self, found: &mut impl Found) {
         let &Self { position, us, ours, theirs } = self;
         // These are attacked all the time, to little effect.
         let guarded_soldiers = position.pieces(!us, Kind::Soldier) & theirs.all;
@@ -171,7 +176,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn lines(&self, found: &mut Relations) {
+    fn lines(&self, found: &mut impl Found) {
         let &Self { position, us, .. } = self;
         let (general, ours) = (position.general(!us), |kind: Kind| position.pieces(us, kind));
         for from in
