@@ -137,7 +137,7 @@ impl Position {
         self.side
     }
 
-    /// A hash of the placement and the side to move.
+    /// A hash of the placement and the side to move. Another release may hash differently.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.key

@@ -129,7 +129,7 @@ impl Engine {
     pub fn probe(&self, position: &Position) -> Option<Remembered> {
         match &self.running {
             Some(running) => running.prober.probe(position),
-            None => self.searcher().prober().probe(position),
+            None => Prober::new(&self.searcher()).probe(position),
         }
     }
 
@@ -244,7 +244,7 @@ impl Engine {
     fn begin(&mut self, task: Option<Task>, extent: State, go: &Go) {
         let signals = if go.ponder { Signals::pondering() } else { Signals::default() };
         let controls = Arc::new(Controls::new(signals));
-        let prober = self.searcher().prober();
+        let prober = Prober::new(&self.searcher());
         let job = task.map(|task| Job { task, controls: Arc::clone(&controls) });
         let sent = job.is_some_and(|job| self.jobs.send(job).is_ok());
         self.running = Some(Running {

@@ -203,6 +203,12 @@ impl Game {
     pub(crate) fn may_be_repeated(&self) -> bool {
         self.seen[self.position.key() as usize % SEEN_SLOTS] > 1
     }
+
+    /// False only if no position that could yet come again has occurred twice.
+    pub(crate) fn may_hold_repeat(&self) -> bool {
+        let mut reachable = self.frames.iter().rev().take(self.frame().reversible as usize + 1);
+        reachable.any(|frame| self.seen[frame.key as usize % SEEN_SLOTS] > 1)
+    }
 }
 
 impl Default for Game {

@@ -11,9 +11,8 @@ const LIMIT_SHADOW_PLIES: u32 = 16;
 
 /// Whether `mv` loses by the repetition rule at once, or after a reply that completes the cycle.
 pub(super) fn forfeits(game: &mut Game, mv: Move) -> bool {
-    /// Two laps of four plies, less these two.
-    const SHORTEST_PAST: u32 = 6;
-    if game.position().quiet_plies() < SHORTEST_PAST {
+    // Two plies can make a third occurrence only of a position that has had its second.
+    if !game.may_hold_repeat() {
         return false;
     }
     let opponent = Some(!game.position().side_to_move());

@@ -9,6 +9,8 @@ mod node;
 mod ordering;
 mod params;
 #[cfg(feature = "cli")]
+mod prober;
+#[cfg(feature = "cli")]
 pub(crate) mod prover;
 mod quiescence;
 mod ranking;
@@ -25,8 +27,10 @@ mod time;
 mod value;
 mod worker;
 
-pub use report::{Bound, Line, Remembered, Report, Score};
+#[cfg(feature = "cli")]
+pub(crate) use prober::{Prober, Remembered};
+pub use report::{Bound, Line, Report, Score};
 pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
 #[cfg(feature = "cli")]
 pub(crate) use searcher::thread;
-pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Prober, Searcher};
+pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};

@@ -83,17 +83,3 @@ impl Report {
         (u128::from(self.nodes) * 1_000_000 / self.elapsed.as_micros().max(1)) as u64
     }
 }
-
-/// What the hash table remembers of a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Remembered {
-    /// A legal move that was best or good enough.
-    pub best_move: Option<Move>,
-    /// What the position was worth.
-    pub score: Score,
-    /// Whether the score is exact.
-    pub bound: Bound,
-    /// The depth that it was searched to.
-    pub depth: u32,
-}

@@ -64,17 +64,17 @@ impl<'a> Root<'a> {
                 .map(|mv| RootMove {
                     pv: vec![mv],
                     value: 0,
-                    favour: favour(mv),
+                    favour: if margin == 0 { 0 } else { favour(mv) },
                     bound: Bound::Exact,
                     depth: 0,
                     nodes: 0,
                 })
                 .collect();
         // Even a move that gets mated is better: the opponent has yet to find the mate.
-        let lawful: Vec<RootMove> =
-            moves.iter().filter(|it| !endings::forfeits(game, it.pv[0])).cloned().collect();
-        if !lawful.is_empty() {
-            moves = lawful;
+        let forfeits: Vec<RootMove> =
+            moves.extract_if(.., |it| endings::forfeits(game, it.pv[0])).collect();
+        if moves.is_empty() {
+            moves = forfeits;
         }
         let lines = shared.request.lines.max(1).min(moves.len());
         Self { worker, moves, lines }

@@ -10,11 +10,9 @@ use std::thread;
 use super::root::Root;
 use super::table::Table;
 use super::worker::{Experience, Shared, Worker};
-use super::{Remembered, Report, Request, Signals, value};
+use super::{Report, Request, Signals};
 use crate::OutOfMemory;
-use crate::board::Position;
 use crate::eval::Evaluator;
-use crate::movegen::Gen;
 
 /// The size of a new [`Searcher`]'s hash table.
 pub const DEFAULT_HASH_MB: usize = 16;
@@ -39,7 +37,7 @@ pub(crate) fn thread() -> thread::Builder {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Searcher {
-    table: Arc<Table>,
+    pub(super) table: Arc<Table>,
     threads: usize,
     evaluator: Evaluator,
     /// One for each thread that has searched with this table.
@@ -86,11 +84,6 @@ impl Searcher {
             self.table.clear();
             self.experience.iter_mut().for_each(Experience::clear);
         }
-    }
-
-    /// A view of the hash table, good until the next [`Searcher::set_hash`].
-    pub fn prober(&self) -> Prober {
-        Prober(Arc::clone(&self.table))
     }
 
     /// Searches on the calling thread, and returns the last report that `on_report` was given.
@@ -141,22 +134,5 @@ struct EndOnDrop<'a>(&'a AtomicBool);
 impl Drop for EndOnDrop<'_> {
     fn drop(&mut self) {
         self.0.store(true, Relaxed);
-    }
-}
-
-/// Looks into a [`Searcher`]'s hash table, even while it searches.
-#[derive(Clone)]
-pub struct Prober(Arc<Table>);
-
-impl Prober {
-    /// What the table holds on `position`.
-    pub fn probe(&self, position: &Position) -> Option<Remembered> {
-        let entry = self.0.probe(position.key(), 0)?;
-        Some(Remembered {
-            best_move: entry.mv.filter(|&mv| Gen::new(position).is_legal(mv)),
-            score: value::to_score(entry.value),
-            bound: entry.bound?,
-            depth: entry.depth as u32,
-        })
     }
 }

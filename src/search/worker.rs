@@ -113,7 +113,7 @@ impl<'a> Worker<'a> {
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
             ply: 0,
             frames: [frame; 256],
-            pvs: vec![Pv::new(); MAX_PLY + 1],
+            pvs: std::iter::repeat_with(Pv::new).take(MAX_PLY + 1).collect(),
             root_depth: 0,
             seldepth: 0,
             is_selective: !shared.request.exhaustive,

@@ -130,7 +130,7 @@ impl<'a> Replies<'a> {
 
     pub fn remembered(&mut self, remembered: Option<Remembered>) {
         let mut words = vec!["pophash".to_string()];
-        if let Some(Remembered { best_move, score, bound, depth, .. }) = remembered {
+        if let Some(Remembered { best_move, score, bound, depth }) = remembered {
             words.extend(best_move.map(|mv| format!("bestmove {}", self.ranks.spell(mv))));
             for (name, opposite) in [("lowerbound", Bound::Upper), ("upperbound", Bound::Lower)] {
                 if bound != opposite {
