@@ -155,10 +155,7 @@ impl Worker<'_> {
             if Some(mv) == task.excluded {
                 continue;
             }
-            // Quiescence seldom asks the table, and a needless fetch is not free.
-            if task.depth > 1 {
-                self.prefetch(mv);
-            }
+            self.prefetch(mv);
             number += 1;
             let candidate = self.candidate(mv, number);
             // Until some move avoids a loss, every move must be seen.
