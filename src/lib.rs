@@ -1,7 +1,17 @@
 //! Chuhe (楚河), a xiangqi engine.
 //!
-//! Each module uses only those before it in this list: [`board`], [`movegen`], [`rules`],
-//! [`eval`], [`search`], [`notation`], [`record`].
+//! | Module | Start with |
+//! |---|---|
+//! | [`board`] | [`Position`](board::Position), which reads and writes FEN |
+//! | [`movegen`] | [`Gen`](movegen::Gen) for legal moves, and [`perft`](movegen::perft()) |
+//! | [`rules`] | [`Game`](rules::Game), which rules on mate, perpetual check and chase, and draws |
+//! | [`eval`] | [`Evaluator`](eval::Evaluator) |
+//! | [`search`] | [`Searcher`](search::Searcher) |
+//! | [`notation`] | [`read_line`](notation::read_line) and [`Notation`](notation::Notation) |
+//! | [`record`] | [`Reader`](record::Reader), for game files |
+//!
+//! Each module uses only those above it, and none needs a feature. What these pages show keeps
+//! working in later releases. Items that they hide serve Chuhe's own binaries, and may change.
 //!
 //! ```
 //! use chuhe::rules::Game;
@@ -29,6 +39,9 @@ mod book;
 pub mod cli;
 #[cfg(feature = "cli")]
 mod engine;
+#[cfg(feature = "fuzz")]
+#[doc(hidden)]
+pub mod fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod protocol;

@@ -66,34 +66,50 @@ impl Worker {
 
     /// Works on the calling thread until `on_event` breaks or the engine is dropped.
     pub fn run(self, mut on_event: impl FnMut(Event) -> ControlFlow<()>) {
-        for Job { task, controls } in &self.jobs {
-            let searcher = || self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
-            let signals = &controls.signals;
-            let on_report = |report: &Report| {
-                if on_event(Event::Progress(report)).is_break() {
-                    controls.stop();
-                }
-            };
-            let answer = match task {
-                Task::Search(request, style) => {
-                    let rng = &mut rand::rng();
-                    Answer::Search(style.search(*request, &mut searcher(), signals, rng, on_report))
-                }
-                Task::Prove { request, hash_mb } => Answer::Search(mate::search(
-                    &request,
-                    hash_mb,
-                    &mut searcher(),
-                    signals,
-                    on_report,
-                )),
-                Task::Count { position, depth, threads } => {
-                    let perft = Perft { threads, ..Perft::default() };
-                    Answer::Count(perft.divide(&position, depth, &controls.stop_count))
-                }
-            };
-            if on_event(Event::Finished(answer)).is_break() {
+        for job in &self.jobs {
+            if self.work(job, &mut on_event).is_break() {
                 return;
             }
         }
+    }
+
+    /// Does the least of the job that is waiting, if one is.
+    #[cfg(feature = "fuzz")]
+    pub fn cut_short(&self, mut on_event: impl FnMut(Event)) {
+        if let Ok(job) = self.jobs.try_recv() {
+            job.controls.stop();
+            _ = self.work(job, |event| {
+                on_event(event);
+                ControlFlow::Continue(())
+            });
+        }
+    }
+
+    fn work(
+        &self,
+        Job { task, controls }: Job,
+        mut on_event: impl FnMut(Event) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let searcher = || self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let signals = &controls.signals;
+        let on_report = |report: &Report| {
+            if on_event(Event::Progress(report)).is_break() {
+                controls.stop();
+            }
+        };
+        let answer = match task {
+            Task::Search(request, style) => {
+                let rng = &mut rand::rng();
+                Answer::Search(style.search(*request, &mut searcher(), signals, rng, on_report))
+            }
+            Task::Prove { request, hash_mb } => {
+                Answer::Search(mate::search(&request, hash_mb, &mut searcher(), signals, on_report))
+            }
+            Task::Count { position, depth, threads } => {
+                let perft = Perft { threads, ..Perft::default() };
+                Answer::Count(perft.divide(&position, depth, &controls.stop_count))
+            }
+        };
+        on_event(Event::Finished(answer))
     }
 }

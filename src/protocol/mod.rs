@@ -9,6 +9,8 @@ mod input;
 mod logging;
 mod output;
 mod queue;
+#[cfg(feature = "fuzz")]
+mod rehearsal;
 mod session;
 mod translator;
 mod universal;
@@ -18,13 +20,17 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, panic, thread};
 
 use crate::engine::{Engine, Worker};
+use output::Output;
+#[cfg(feature = "fuzz")]
+pub(crate) use rehearsal::rehearse;
 use session::Session;
 
 /// Speaks to a GUI on stdin and stdout until it quits or its input ends.
 pub fn run() {
     logging::init();
     let (engine, worker) = Engine::new();
-    let shared = Arc::new(Shared { session: Session::new(engine).into(), changed: Condvar::new() });
+    let session = Session::new(engine, Output::new(io::stdout()));
+    let shared = Arc::new(Shared { session: session.into(), changed: Condvar::new() });
     let for_worker = Arc::clone(&shared);
     let (ended, first_end) = mpsc::channel();
     let spawned = spawn("search", ended.clone(), move || for_worker.work(worker))

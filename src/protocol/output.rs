@@ -1,16 +1,20 @@
 //! Lines of output, gathered so that each reply is one write.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 
 /// The way to the GUI.
-#[derive(Default)]
 pub struct Output {
+    writer: Box<dyn Write + Send>,
     pending: String,
     closed: bool,
 }
 
 impl Output {
+    pub fn new(writer: impl Write + Send + 'static) -> Self {
+        Self { writer: Box::new(writer), pending: String::new(), closed: false }
+    }
+
     pub fn line(&mut self, line: impl Display) {
         log::debug!("< {line}");
         self.pending += &line.to_string();
@@ -19,9 +23,8 @@ impl Output {
 
     pub fn flush(&mut self) {
         if !self.pending.is_empty() {
-            let mut stdout = io::stdout().lock();
-            let written = stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush());
-            self.closed |= written.is_err();
+            let written = self.writer.write_all(self.pending.as_bytes());
+            self.closed |= written.and_then(|()| self.writer.flush()).is_err();
             self.pending.clear();
         }
     }

@@ -55,10 +55,10 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(engine: Engine) -> Self {
+    pub fn new(engine: Engine, out: Output) -> Self {
         let protocol = Protocol::Universal(Dialect::Uci);
         Self {
-            ends: Ends { engine, out: Output::default() },
+            ends: Ends { engine, out },
             queue: Queue::default(),
             protocol,
             translator: protocol.translator(),

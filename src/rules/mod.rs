@@ -1,4 +1,19 @@
 //! How a game ends: mate, stalemate, repetition with perpetual check and chase, and the draws.
+//!
+//! ```
+//! use chuhe::board::Color;
+//! use chuhe::rules::{Game, Reason};
+//!
+//! // A chariot follows an unprotected cannon for two laps.
+//! let mut game = Game::new("5k3/9/c8/9/9/9/9/1R7/9/3K5 w".parse()?);
+//! for mv in ["b2a2", "a7b7", "a2b2", "b7a7"].repeat(2) {
+//!     assert_eq!(game.outcome(), None);
+//!     game.play(mv.parse()?)?;
+//! }
+//! let outcome = game.outcome().expect("the position stands for the third time");
+//! assert_eq!((outcome.winner, outcome.reason), (Some(Color::Black), Reason::PerpetualChase));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod chase;
 mod game;
