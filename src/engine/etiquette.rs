@@ -1,6 +1,6 @@
 //! Draws and resignation, which the engine brings up only when asked or allowed to.
 
-use super::options::Settings;
+use super::Settings;
 use crate::search::{Report, Score};
 
 /// A score no further than this from 0 is level.

@@ -10,13 +10,11 @@ use serde::Serialize;
 use crate::board::{Color, Move, Position};
 use crate::record::Record;
 use crate::rules::Game;
-use crate::search::{Bound, Report, Score};
+use crate::search::{Bound, RULE_WIN, Report, Score};
 pub use standing::{JsonScore, Standing};
 
 /// Further on, a line says more about the search than about the position.
 const LINE_PLIES: usize = 8;
-/// What the search, too, makes of a win by the repetition rule.
-const RULE_WIN: i32 = 20_000;
 
 /// What is known of one position.
 #[derive(Clone, Debug)]

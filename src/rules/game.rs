@@ -151,14 +151,10 @@ impl Game {
         let Frame { reversible, no_capture, .. } = *self.frame();
         let undo = self.position.make(mv);
         let safety = Safety::of(&self.position);
-        let (reversible, no_capture) = if undo.captured.is_some() {
-            (0, NoCaptureCount::default())
-        } else {
-            let advances = undo.piece.kind() == Kind::Soldier && mv.from.rank() != mv.to.rank();
-            let reversible = if advances { 0 } else { reversible + 1 };
-            (reversible, no_capture.after(undo.piece.color(), safety.in_check))
-        };
-        self.push_frame(Some(undo), safety, reversible, no_capture);
+        let is_for_good = undo.captured.is_some()
+            || undo.piece.kind() == Kind::Soldier && mv.from.rank() != mv.to.rank();
+        let reversible = if is_for_good { 0 } else { reversible + 1 };
+        self.push_frame(Some(undo), safety, reversible, no_capture.after(&undo, safety.in_check));
         undo
     }
 

@@ -1,6 +1,6 @@
 //! The count of plies towards a draw for want of a capture.
 
-use crate::board::Color;
+use crate::board::Undo;
 
 /// The plies without a capture after which a game is drawn, unless it is set otherwise.
 pub const DEFAULT_NO_CAPTURE_LIMIT: u32 = 120;
@@ -22,12 +22,15 @@ impl NoCaptureCount {
         Self { plies, ..Self::default() }
     }
 
-    /// The count after a move that captures nothing.
+    /// The count after the move that gave `undo`.
     #[inline(always)]
-    pub fn after(mut self, mover: Color, gives_check: bool) -> Self {
+    pub fn after(mut self, undo: &Undo, gives_check: bool) -> Self {
+        if undo.captured.is_some() {
+            return Self::default();
+        }
         let mut free_check = false;
         if gives_check {
-            let checks = &mut self.checks[mover.index()];
+            let checks = &mut self.checks[undo.piece.color().index()];
             free_check = *checks == COUNTED_CHECKS;
             *checks += u8::from(!free_check);
         }

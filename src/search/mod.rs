@@ -34,3 +34,5 @@ pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
 #[cfg(feature = "cli")]
 pub(crate) use searcher::thread;
 pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};
+#[cfg(feature = "cli")]
+pub(crate) use value::RULE_WIN;

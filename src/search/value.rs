@@ -12,7 +12,7 @@ pub(super) const DRAW: Value = 0;
 /// Evaluations are held below every win.
 pub(super) const MAX_EVAL: Value = 15_000;
 /// A win by repetition is no mate: the offender may still vary, and referees differ.
-const RULE_WIN: Value = 20_000;
+pub(crate) const RULE_WIN: Value = 20_000;
 const MATE: Value = 32_000;
 pub(super) const INFINITE: Value = MATE + 1;
 

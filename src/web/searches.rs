@@ -10,7 +10,7 @@ use super::games::Played;
 use super::refusal::Refusal;
 use super::thinkers::Job;
 use super::view::{Analysis, ReviewView, Step};
-use crate::engine::options::Settings;
+use crate::engine::Settings;
 use crate::record::{NodeId, Record};
 use crate::review::{self, Review};
 use crate::search::Limits;

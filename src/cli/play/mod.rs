@@ -16,7 +16,7 @@ use super::flags::{MoveFlags, RuleFlags, depth_up_to, seconds};
 use super::setup::Setup;
 use crate::board::Color;
 use crate::book::Book;
-use crate::engine::options::Settings;
+use crate::engine::Settings;
 use crate::search::{Limits, MAX_DEPTH};
 use contest::Contest;
 use opponent::Opponent;

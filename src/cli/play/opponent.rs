@@ -2,8 +2,7 @@
 
 use crate::board::Move;
 use crate::cli::{Failure, interrupt};
-use crate::engine::Thinker;
-use crate::engine::options::Settings;
+use crate::engine::{Settings, Thinker};
 use crate::rules::Game;
 use crate::search::Limits;
 

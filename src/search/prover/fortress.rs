@@ -48,10 +48,7 @@ struct Walker {
 impl Walker {
     fn make(&mut self, mv: Move) -> (Undo, NoCaptureCount) {
         let (undo, before) = (self.position.make(mv), self.count);
-        self.count = match undo.captured {
-            Some(_) => NoCaptureCount::default(),
-            None => before.after(undo.piece.color(), self.position.in_check()),
-        };
+        self.count = before.after(&undo, self.position.in_check());
         (undo, before)
     }
 

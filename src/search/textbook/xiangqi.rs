@@ -5,9 +5,7 @@ use crate::board::Move;
 use crate::eval;
 use crate::movegen::MoveList;
 use crate::rules::{Game, Reason};
-
-/// A win by the repetition rule: above any evaluation, and plainly no mate.
-const FORFEIT: i32 = 20_000;
+use crate::search::value::RULE_WIN;
 
 impl Playable for Game {
     type Move = Move;
@@ -28,7 +26,7 @@ impl Playable for Game {
     fn result(&self) -> Option<i32> {
         let outcome = self.outcome()?;
         let is_mate = matches!(outcome.reason, Reason::Checkmate | Reason::Stalemate);
-        let stake = if is_mate { WIN } else { FORFEIT };
+        let stake = if is_mate { WIN } else { RULE_WIN };
         let us = self.position().side_to_move();
         Some(outcome.winner.map_or(0, |winner| if winner == us { stake } else { -stake }))
     }

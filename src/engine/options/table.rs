@@ -2,20 +2,18 @@
 
 use std::num::NonZero;
 use std::path::Path;
-use std::sync::Arc;
 use std::thread;
 
-use super::Engine;
-use super::level::LEVELS;
-use crate::OutOfMemory;
-use crate::board::excerpt;
+use super::{Kind, OptionError, Outcome, Spec};
 use crate::book::Book;
-use crate::eval::{Evaluator, Network, NetworkError};
+use crate::engine::Engine;
+use crate::engine::level::LEVELS;
+use crate::engine::settings::{DEFAULT_OVERHEAD_MS, Settings};
+use crate::eval::Network;
 use crate::movegen::MAX_MOVES;
 use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES};
 use crate::search::{DEFAULT_HASH_MB, MAX_THREADS};
 
-const DEFAULT_OVERHEAD_MS: u32 = 10;
 const MAX_HASH_MB: u32 = 1 << 20;
 /// What a hash size of 0 stands for.
 const AUTOMATIC_HASH_MB: usize = 64;
@@ -26,185 +24,6 @@ const AUTOMATIC_THREADS: usize = 8;
 const FULL_SKILL: u32 = 20;
 const RANDOMNESS_GRADES: [&str; 6] = ["none", "tiny", "small", "medium", "large", "huge"];
 const RANDOMNESS_MARGINS: [u16; 6] = [0, 3, 6, 20, 45, 100];
-
-/// How UCI and UCCI spell an empty text.
-pub const EMPTY: &str = "<empty>";
-
-/// The values of the options that the searcher does not keep itself.
-#[derive(Clone, Debug)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
-pub struct Settings {
-    pub threads: usize,
-    /// For the mate prover, whose table is its own.
-    pub hash_mb: usize,
-    pub lines: usize,
-    pub overhead_ms: u32,
-    pub ponder: bool,
-    pub no_capture_limit: u32,
-    pub milliseconds: bool,
-    pub batch: bool,
-    pub ranks_from_one: bool,
-    pub offers_draws: bool,
-    pub resigns: bool,
-    pub log_file: String,
-    pub uses_book: bool,
-    pub books: Arc<[Book]>,
-    /// From 1.
-    pub level: usize,
-    pub variety: u16,
-    pub analysing: bool,
-    pub shows_chances: bool,
-    pub uses_network: bool,
-    pub network: Network,
-}
-
-impl Settings {
-    pub fn evaluator(&self) -> Evaluator {
-        if self.uses_network {
-            Evaluator::Network(self.network.clone())
-        } else {
-            Evaluator::Classical
-        }
-    }
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            threads: 1,
-            hash_mb: DEFAULT_HASH_MB,
-            lines: 1,
-            overhead_ms: DEFAULT_OVERHEAD_MS,
-            ponder: false,
-            no_capture_limit: DEFAULT_NO_CAPTURE_LIMIT,
-            milliseconds: true,
-            batch: false,
-            ranks_from_one: false,
-            offers_draws: false,
-            resigns: false,
-            log_file: String::new(),
-            uses_book: true,
-            books: Arc::default(),
-            level: LEVELS.len(),
-            variety: 0,
-            analysing: false,
-            shows_chances: false,
-            uses_network: true,
-            network: Network::built_in(),
-        }
-    }
-}
-
-/// Why an option did not take the value that it was given.
-#[derive(Debug, thiserror::Error)]
-pub enum OptionError {
-    #[error("expected {expected}, but got `{got}`")]
-    Value { expected: String, got: String },
-    #[error("the range is {min} to {max}, so {used} is used")]
-    Range { min: u32, max: u32, used: u32 },
-    #[error("{0}, so the old table stays")]
-    Memory(#[from] OutOfMemory),
-    #[error("{0}, so the network stays as it was")]
-    Network(#[from] NetworkError),
-    /// What is wrong with each book that was left out.
-    #[error("{}", .0.join("; "))]
-    Books(Vec<String>),
-}
-
-type Outcome = Result<(), OptionError>;
-
-/// The values that an option takes, and what it does with one.
-pub enum Kind {
-    Check {
-        default: bool,
-        field: fn(&mut Settings) -> &mut bool,
-    },
-    Spin {
-        default: u32,
-        min: u32,
-        max: u32,
-        set: fn(&mut Engine, u32) -> Outcome,
-    },
-    /// The first choice is the default.
-    Combo {
-        choices: &'static [&'static str],
-        set: fn(&mut Settings, &str) -> Outcome,
-    },
-    /// Empty by default.
-    Text {
-        set: fn(&mut Settings, &str) -> Outcome,
-    },
-    Button {
-        press: fn(&mut Engine),
-    },
-}
-
-/// One option. A protocol in which it has no name does not advertise it, but accepts any name.
-pub struct Spec {
-    pub uci: Option<&'static str>,
-    pub ucci: Option<&'static str>,
-    pub cecp: Option<&'static str>,
-    aliases: &'static [&'static str],
-    pub kind: Kind,
-}
-
-impl Spec {
-    /// Takes the names in UCI, UCCI and CECP, with `""` for none.
-    const fn new(names: [&'static str; 3], kind: Kind) -> Self {
-        const fn some(name: &str) -> Option<&str> {
-            if name.is_empty() { None } else { Some(name) }
-        }
-        Self { uci: some(names[0]), ucci: some(names[1]), cecp: some(names[2]), aliases: &[], kind }
-    }
-
-    const fn alias(self, aliases: &'static [&'static str]) -> Self {
-        Self { aliases, ..self }
-    }
-
-    /// The option of this name in any protocol, whatever its case, spaces and underscores.
-    pub fn find(name: &str) -> Option<&'static Self> {
-        fn letters(name: &str) -> impl Iterator<Item = char> {
-            name.chars().filter(|&c| !c.is_whitespace() && c != '_').map(|c| c.to_ascii_lowercase())
-        }
-        OPTIONS.iter().find(|spec| {
-            let names = [spec.uci, spec.ucci, spec.cecp].into_iter().flatten();
-            names.chain(spec.aliases.iter().copied()).any(|own| letters(own).eq(letters(name)))
-        })
-    }
-
-    /// Gives the option a value. The engine must be idle.
-    pub fn set(&self, engine: &mut Engine, value: &str) -> Outcome {
-        let refuse =
-            |expected: &str| OptionError::Value { expected: expected.into(), got: excerpt(value) };
-        match self.kind {
-            Kind::Check { field, .. } => {
-                *field(&mut engine.settings) = match value.to_ascii_lowercase().as_str() {
-                    "true" | "on" | "1" => true,
-                    "false" | "off" | "0" => false,
-                    _ => return Err(refuse("true or false")),
-                };
-            }
-            Kind::Spin { min, max, set, .. } => {
-                let number = value.parse().ok().filter(|number: &f64| number.fract() == 0.0);
-                let number = number.ok_or_else(|| refuse("a whole number"))?;
-                let used = (number as u32).clamp(min, max);
-                set(engine, used)?;
-                if !(f64::from(min)..=f64::from(max)).contains(&number) {
-                    return Err(OptionError::Range { min, max, used });
-                }
-            }
-            Kind::Combo { choices, set } => {
-                let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
-                set(&mut engine.settings, choice.ok_or_else(|| refuse(&choices.join(" or ")))?)?;
-            }
-            Kind::Text { set } => {
-                set(&mut engine.settings, if value == EMPTY { "" } else { value })?;
-            }
-            Kind::Button { press } => press(engine),
-        }
-        Ok(())
-    }
-}
 
 /// No name may hold `name`, `type` or `default`, at which TCHESS cuts the line, and none in UCCI
 /// may hold `draw` or `resign`, on which gmchess ends the game.

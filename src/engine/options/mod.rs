@@ -1,0 +1,125 @@
+//! What an option is, and how it is found and set.
+
+mod table;
+
+pub use table::OPTIONS;
+
+use super::Engine;
+use super::settings::Settings;
+use crate::OutOfMemory;
+use crate::board::excerpt;
+use crate::eval::NetworkError;
+
+/// How UCI and UCCI spell an empty text.
+pub const EMPTY: &str = "<empty>";
+
+/// Why an option did not take the value that it was given.
+#[derive(Debug, thiserror::Error)]
+pub enum OptionError {
+    #[error("expected {expected}, but got `{got}`")]
+    Value { expected: String, got: String },
+    #[error("the range is {min} to {max}, so {used} is used")]
+    Range { min: u32, max: u32, used: u32 },
+    #[error("{0}, so the old table stays")]
+    Memory(#[from] OutOfMemory),
+    #[error("{0}, so the network stays as it was")]
+    Network(#[from] NetworkError),
+    /// What is wrong with each book that was left out.
+    #[error("{}", .0.join("; "))]
+    Books(Vec<String>),
+}
+
+type Outcome = Result<(), OptionError>;
+
+/// The values that an option takes, and what it does with one.
+pub enum Kind {
+    Check {
+        default: bool,
+        field: fn(&mut Settings) -> &mut bool,
+    },
+    Spin {
+        default: u32,
+        min: u32,
+        max: u32,
+        set: fn(&mut Engine, u32) -> Outcome,
+    },
+    /// The first choice is the default.
+    Combo {
+        choices: &'static [&'static str],
+        set: fn(&mut Settings, &str) -> Outcome,
+    },
+    /// Empty by default.
+    Text {
+        set: fn(&mut Settings, &str) -> Outcome,
+    },
+    Button {
+        press: fn(&mut Engine),
+    },
+}
+
+/// One option. A protocol in which it has no name does not advertise it, but accepts any name.
+pub struct Spec {
+    pub uci: Option<&'static str>,
+    pub ucci: Option<&'static str>,
+    pub cecp: Option<&'static str>,
+    aliases: &'static [&'static str],
+    pub kind: Kind,
+}
+
+impl Spec {
+    /// Takes the names in UCI, UCCI and CECP, with `""` for none.
+    const fn new(names: [&'static str; 3], kind: Kind) -> Self {
+        const fn some(name: &str) -> Option<&str> {
+            if name.is_empty() { None } else { Some(name) }
+        }
+        Self { uci: some(names[0]), ucci: some(names[1]), cecp: some(names[2]), aliases: &[], kind }
+    }
+
+    const fn alias(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// The option of this name in any protocol, whatever its case, spaces and underscores.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        fn letters(name: &str) -> impl Iterator<Item = char> {
+            name.chars().filter(|&c| !c.is_whitespace() && c != '_').map(|c| c.to_ascii_lowercase())
+        }
+        OPTIONS.iter().find(|spec| {
+            let names = [spec.uci, spec.ucci, spec.cecp].into_iter().flatten();
+            names.chain(spec.aliases.iter().copied()).any(|own| letters(own).eq(letters(name)))
+        })
+    }
+
+    /// Gives the option a value. The engine must be idle.
+    pub fn set(&self, engine: &mut Engine, value: &str) -> Outcome {
+        let refuse =
+            |expected: &str| OptionError::Value { expected: expected.into(), got: excerpt(value) };
+        match self.kind {
+            Kind::Check { field, .. } => {
+                *field(&mut engine.settings) = match value.to_ascii_lowercase().as_str() {
+                    "true" | "on" | "1" => true,
+                    "false" | "off" | "0" => false,
+                    _ => return Err(refuse("true or false")),
+                };
+            }
+            Kind::Spin { min, max, set, .. } => {
+                let number = value.parse().ok().filter(|number: &f64| number.fract() == 0.0);
+                let number = number.ok_or_else(|| refuse("a whole number"))?;
+                let used = (number as u32).clamp(min, max);
+                set(engine, used)?;
+                if !(f64::from(min)..=f64::from(max)).contains(&number) {
+                    return Err(OptionError::Range { min, max, used });
+                }
+            }
+            Kind::Combo { choices, set } => {
+                let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
+                set(&mut engine.settings, choice.ok_or_else(|| refuse(&choices.join(" or ")))?)?;
+            }
+            Kind::Text { set } => {
+                set(&mut engine.settings, if value == EMPTY { "" } else { value })?;
+            }
+            Kind::Button { press } => press(engine),
+        }
+        Ok(())
+    }
+}
