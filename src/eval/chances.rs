@@ -3,8 +3,11 @@
 use super::classical::{OPENING_PHASE, phase};
 use crate::board::Position;
 
-/// As `lab chances` fitted it to the classical Eval's games against itself.
-const CURVES: Curves = Curves([[480.0, 119.0], [186.0, 404.0]]);
+/// As `lab chances` fitted them to the network's games against itself at 2,000 nodes a move.
+const CAREFUL: Curves = Curves([[344.0, 66.0], [149.0, 146.0]]);
+/// The same at 300 nodes, where a lead is often thrown away, as it is between people.
+#[cfg(feature = "cli")]
+const HASTY: Curves = Curves([[423.0, 96.0], [146.0, 310.0]]);
 
 /// The chances of the side to move, in thousandths that add up to 1,000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,17 @@ impl Chances {
     /// assert!(level.win == level.loss && ahead.win > 800);
     /// ```
     pub fn of(score: i32, position: &Position) -> Self {
-        let [win, _, loss] = CURVES.rates(score.into(), Curves::stage(position));
+        Self::by(CAREFUL, score, position)
+    }
+
+    /// The same if both sides make mistakes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn in_hasty_play(score: i32, position: &Position) -> Self {
+        Self::by(HASTY, score, position)
+    }
+
+    fn by(curves: Curves, score: i32, position: &Position) -> Self {
+        let [win, _, loss] = curves.rates(score.into(), Curves::stage(position));
         let [win, loss] = [win, loss].map(|rate| (1000.0 * rate).round() as u32);
         Self { win, draw: 1000 - win - loss, loss }
     }

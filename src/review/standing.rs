@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Color, Position};
+use crate::eval::Chances;
 use crate::search::Score;
 
 /// Spells a [`Score`] as `{"cp":31}` or `{"mate":4}`, under `#[serde(with = "JsonScore")]`.
@@ -26,7 +27,7 @@ pub struct Standing {
 
 impl Standing {
     pub fn new(score: Score, position: &Position) -> Self {
-        let chances = score.chances(position);
+        let chances = Chances::in_hasty_play(score.worth(), position);
         let expected = f64::from(2 * chances.win + chances.draw) / 2000.0;
         Self { score, side: position.side_to_move(), expected }
     }

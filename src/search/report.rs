@@ -17,12 +17,16 @@ pub enum Score {
 impl Score {
     /// What this score of `position` means in wins, draws and losses.
     pub fn chances(self, position: &Position) -> Chances {
-        let worth = match self {
+        Chances::of(self.worth(), position)
+    }
+
+    /// A mate is beyond every other score.
+    pub(crate) fn worth(self) -> i32 {
+        match self {
             Self::Cp(worth) => worth,
             Self::Mate(1..) => i32::MAX,
             Self::Mate(_) => i32::MIN,
-        };
-        Chances::of(worth, position)
+        }
     }
 }
 

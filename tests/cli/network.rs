@@ -59,11 +59,11 @@ fn textbook_draws_read_as_draws_and_textbook_wins_as_wins() {
         ("2bak4/4a4/4b4/9/9/9/9/9/R8/5K3 w", draw, "chariot against a full guard"),
         ("3ak4/9/9/9/9/9/9/4C4/9/3K5 w", draw, "a lone cannon"),
         ("2bak4/4a4/4b4/9/9/9/9/2N6/9/5K3 w", draw, "horse against a full guard"),
+        ("3ak4/4a4/9/9/4P4/9/9/9/9/5K3 w", draw, "soldier against two advisors"),
         ("4k4/4a4/9/9/9/9/9/2N6/9/5K3 w", win, "horse against one advisor"),
-        ("3ak4/4a4/9/9/9/9/9/9/R8/4K4 w", win, "chariot against two advisors"),
-        ("2bak4/4a4/4b4/9/9/9/9/9/R7R/5K3 w", win, "two chariots against a full guard"),
+        ("2bak4/9/4b4/9/9/9/9/9/R8/5K3 w", win, "chariot against a guard with one advisor"),
     ] {
         let line = best_line(fen, &["--nodes", "300000"]);
-        assert!(line["wdl"][verdict].as_u64() > Some(500), "{ending}: {line}");
+        assert!(line["wdl"][verdict].as_u64() > Some(750), "{ending}: {line}");
     }
 }

@@ -14,7 +14,7 @@ const MAX_SCORE: i16 = 1200;
 const SCORE_STEP: f64 = 10.0;
 const STAGES: f64 = 16.0;
 
-/// Fit win, draw and loss rates to self-play games, and print the line for `src/eval/chances.rs`.
+/// Fit win, draw and loss rates to self-play games, and print the curves for `src/eval/chances.rs`.
 #[derive(clap::Args)]
 pub struct Chances {
     /// Shards, or folders of them.
@@ -45,7 +45,7 @@ impl Chances {
         if tally.is_empty() {
             return Err("there are no positions to fit".into());
         }
-        Ok(writeln!(io::stdout(), "const CURVES: Curves = Curves({:.1?});", fit(&tally).0)?)
+        Ok(writeln!(io::stdout(), "Curves({:.1?})", fit(&tally).0)?)
     }
 }
 
