@@ -3,7 +3,8 @@
 use std::alloc::{Layout, alloc_zeroed};
 use std::sync::atomic::AtomicU64;
 
-const WORDS_PER_CACHE_LINE: usize = 8;
+const HUGE_PAGE: usize = 2 << 20;
+const WORDS_PER_HUGE_PAGE: usize = HUGE_PAGE / size_of::<AtomicU64>();
 
 /// A table of this many megabytes cannot be allocated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -13,7 +14,8 @@ pub struct OutOfMemory(pub usize);
 /// Slots of `WORDS` words, zero at first, that threads can share. None straddles two cache lines.
 pub(crate) struct SharedTable<const WORDS: usize> {
     words: Box<[AtomicU64]>,
-    /// Asking the allocator for the alignment would make it write every zero.
+    /// Up to the start of a huge page. Asking the allocator for that alignment would make it write
+    /// every zero.
     padding: usize,
     len: usize,
 }
@@ -22,7 +24,7 @@ impl<const WORDS: usize> SharedTable<WORDS> {
     pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
         let bytes = megabytes.checked_mul(1 << 20).ok_or(OutOfMemory(megabytes))?;
         let len = bytes / size_of::<[AtomicU64; WORDS]>();
-        let count = len * WORDS + WORDS_PER_CACHE_LINE;
+        let count = len * WORDS + WORDS_PER_HUGE_PAGE;
         let layout = Layout::array::<AtomicU64>(count).map_err(|_| OutOfMemory(megabytes))?;
         // SAFETY: the layout is not empty. Safe code has no allocation that is both fallible and
         // lazily zeroed, and writing the zeros would delay start-up.
@@ -34,8 +36,8 @@ impl<const WORDS: usize> SharedTable<WORDS> {
         // SAFETY: the global allocator made this block with the slice's layout, and zero bytes are
         // valid atomics.
         let words: Box<[AtomicU64]> = unsafe { Box::from_raw(slice) };
-        prefer_huge_pages(&words);
-        let padding = (start.addr() / size_of::<AtomicU64>()).wrapping_neg() % WORDS_PER_CACHE_LINE;
+        let padding = (start.addr() / size_of::<AtomicU64>()).wrapping_neg() % WORDS_PER_HUGE_PAGE;
+        prefer_huge_pages(&words[padding..][..len * WORDS]);
         Ok(Self { words, padding, len })
     }
 
@@ -55,7 +57,6 @@ impl<const WORDS: usize> SharedTable<WORDS> {
 /// A table is read at random, so with small pages nearly every read misses the TLB as well.
 #[cfg(target_os = "linux")]
 pub(crate) fn prefer_huge_pages<T>(table: &[T]) {
-    const HUGE_PAGE: usize = 2 << 20;
     const MADV_HUGEPAGE: i32 = 14;
     unsafe extern "C" {
         fn madvise(start: *const u8, len: usize, advice: i32) -> i32;

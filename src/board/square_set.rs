@@ -155,16 +155,6 @@ impl SquareSet {
         Some(Square::at(index))
     }
 
-    /// The squares with the lowest index and the highest: both of a kind that comes in twos.
-    #[inline(always)]
-    pub(crate) fn ends(self) -> Option<[Square; 2]> {
-        let first = self.first()?;
-        let last = self.0.ilog2() as usize - FIRST_BIT as usize;
-        // SAFETY: as in `first`.
-        unsafe { std::hint::assert_unchecked(last < Square::COUNT) };
-        Some([first, Square::at(last)])
-    }
-
     /// The inverse of [`SquareSet::on_rank`].
     #[inline(always)]
     pub(crate) const fn files_on(self, rank: usize) -> usize {

@@ -19,7 +19,7 @@ impl Found for Vec<Input> {
     }
 }
 
-/// The squares that each piece of a pair reaches. A lone piece fills both places.
+/// The squares that each piece of a pair reaches. A missing one reaches none.
 type Pair = [SquareSet; 2];
 
 /// The squares that one side attacks or defends.
@@ -39,12 +39,14 @@ fn both([first, second]: Pair) -> SquareSet {
     first | second
 }
 
-/// No loop, as the length of one would be hard to predict.
 #[inline(always)]
 fn pair(pieces: SquareSet, reach: impl Fn(Square) -> SquareSet) -> Pair {
-    match pieces.ends() {
-        Some([first, second]) => [reach(first), reach(second)],
-        None => [SquareSet::EMPTY; 2],
+    let mut squares = pieces.into_iter();
+    let Some(first) = squares.next() else { return [SquareSet::EMPTY; 2] };
+    let first = reach(first);
+    match squares.next() {
+        Some(second) => [first, reach(second)],
+        None => [first, SquareSet::EMPTY],
     }
 }
 
@@ -62,26 +64,22 @@ impl Reach {
     #[inline(always)]
     fn of(position: &Position, us: Color) -> Self {
         let [ahead, left, right] = attacks::soldier_steps(us, position.pieces(us, Kind::Soldier));
-        let advisor = Piece::new(us, Kind::Advisor);
         // Guards stay in one half of a set, and saying so halves their arithmetic.
         let home = SquareSet::territory(us);
         let guards = |kind: Kind| position.pieces(us, kind) & home;
-        let small = (ahead.1 | left.1 | right.1)
-            | both(pair(
-                guards(Kind::Advisor),
-                #[inline(always)]
-                |from| aims(advisor, from),
-            )) & home
-            | both(pair(
-                guards(Kind::Elephant),
-                #[inline(always)]
-                |from| attacks::elephant(position, from),
-            )) & home;
+        let mut small = ahead.1 | left.1 | right.1;
+        for from in guards(Kind::Advisor) {
+            small |= aims(Piece::new(us, Kind::Advisor), from) & home;
+        }
+        for from in guards(Kind::Elephant) {
+            small |= attacks::elephant(position, from) & home;
+        }
         let horses = pair!(position, us, Horse, |from| attacks::horse(position, from));
-        let cannons =
-            both(pair!(position, us, Cannon, |from| attacks::cannon_fire(position, from)));
-        let cannon_moves =
-            both(pair!(position, us, Cannon, |from| attacks::cannon(position, from)));
+        let (mut cannons, mut cannon_moves) = (SquareSet::EMPTY, SquareSet::EMPTY);
+        for from in position.pieces(us, Kind::Cannon) {
+            cannons |= attacks::cannon_fire(position, from);
+            cannon_moves |= attacks::cannon(position, from);
+        }
         let chariots = pair!(position, us, Chariot, |from| attacks::chariot(position, from));
         let all = small | both(horses) | cannons | both(chariots) | general_steps(position, us);
         Self { small, horses, cannons, cannon_moves, chariots, all }
@@ -132,13 +130,11 @@ impl Side<'_> {
         for (kind, reach, relation) in
             [(Kind::Horse, ours.horses, HORSE_ROOM), (Kind::Chariot, ours.chariots, CHARIOT_ROOM)]
         {
-            let Some(squares) = position.pieces(us, kind).ends() else { continue };
-            for index in 0..2 {
-                let is_across = usize::from(squares[index].territory() != us);
-                found.push(relation.at(us, is_across, (reach[index] & safe).len() as usize));
-                if squares[0] == squares[1] {
-                    break;
-                }
+            let mut squares = position.pieces(us, kind).into_iter();
+            for reach in reach {
+                let Some(square) = squares.next() else { break };
+                let is_across = usize::from(square.territory() != us);
+                found.push(relation.at(us, is_across, (reach & safe).len() as usize));
             }
         }
     }
@@ -148,9 +144,12 @@ impl Side<'_> {
         let &Self { position, us, ours, .. } = self;
         let general = position.general(!us);
         let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
-        let checks = can_check(both(ours.horses), horse_ring(general))
-            | can_check(ours.cannon_moves, attacks::cannon_posts(position, general)) << 1
-            | can_check(both(ours.chariots), attacks::chariot(position, general)) << 2;
+        let mut checks = can_check(both(ours.horses), horse_ring(general));
+        // Most of the time no safe square is in line with the general.
+        if ((ours.cannon_moves | both(ours.chariots)) & safe).intersects(cross(general)) {
+            checks |= can_check(ours.cannon_moves, attacks::cannon_posts(position, general)) << 1
+                | can_check(both(ours.chariots), attacks::chariot(position, general)) << 2;
+        }
         let steps = general_steps(position, !us) - position.army(!us) - ours.all;
         found.push(CHECKS.at(us, checks, steps.len().min(3) as usize));
         for depth in 0..3 {
