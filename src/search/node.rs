@@ -223,6 +223,9 @@ impl Worker<'_> {
         candidate: Candidate,
         extension: i32,
     ) -> Value {
+        if self.is_stopped {
+            return DRAW;
+        }
         let Task { alpha, beta, is_cut, .. } = task;
         let mut depth = task.depth - 1 + extension;
         let is_first = candidate.number == 1;

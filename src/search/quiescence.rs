@@ -38,7 +38,7 @@ impl Worker<'_> {
         let mut picker = Picker::new(None, None, self.context(0));
         let (mut best_value, mut best_move) = (standing, None);
         let mut next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
-        if next.is_none() {
+        if next.is_none() || self.is_stopped {
             return best_value;
         }
         let entry = self.table.probe(key, self.ply);

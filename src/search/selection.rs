@@ -111,7 +111,9 @@ impl Worker<'_> {
             return None;
         }
         let mut picker = Picker::new(None, None, self.context(0));
-        while let Some(mv) = picker.next_good_capture(&self.game, &self.experience.history) {
+        while !self.is_stopped
+            && let Some(mv) = picker.next_good_capture(&self.game, &self.experience.history)
+        {
             if !exchange::wins_at_least(self.game.position(), mv, raised - node.eval?) {
                 continue;
             }

@@ -128,8 +128,10 @@ fn one_thread_repeats_itself_exactly() {
 #[test]
 fn a_node_limit_is_kept() {
     let mut request = Request::new(Game::default());
-    request.limits.nodes = Some(20_000);
-    assert!((20_000..20_100).contains(&search(&request).nodes));
+    for limit in (2_000..20_000).step_by(397) {
+        request.limits.nodes = Some(limit);
+        assert_eq!(search(&request).nodes, limit);
+    }
 }
 
 #[test]
