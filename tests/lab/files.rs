@@ -105,3 +105,13 @@ fn only_runs_of_one_match_are_merged() {
     }
     assert_eq!(scratch.summary("merge a edited --any-build")["games"], 6);
 }
+
+#[test]
+fn version_1_stays_readable() {
+    let scratch = Scratch::new();
+    scratch.write("stored", include_str!("version-1.jsonl"));
+    let summary = scratch.summary("merge stored");
+    assert_eq!(summary["pairs"], json!([0, 0, 1, 0, 0]));
+    assert_eq!(summary["drawn_by"], json!({"max plies": 2}));
+    assert_eq!(summary["least_clock_ms"], json!([9940, 9998]));
+}

@@ -9,6 +9,8 @@ use super::shape::{BLOCK, Shape};
 use super::*;
 use crate::board::geometry::path;
 use crate::board::{Color, Kind, Position, Square};
+use crate::checksum::checksum;
+use crate::eval::Evaluator;
 use crate::movegen::attacks;
 use crate::testing::random_play;
 
@@ -134,12 +136,31 @@ fn a_bad_file_is_refused_with_its_cause() {
     }
 }
 
+/// A stored network must go on meaning the same, so the inputs may never be renumbered.
+#[test]
+fn version_1_stays_readable() {
+    let weights = 692 * 128 + 532 * 64 + 128 + 4 * 2 * 128 + 64;
+    let weights = (0..weights).map(|index: i64| (index * index % 8191 % 81 - 40) as i16);
+    let numbers = [1224, 128, 4, 3000].into_iter().chain(weights);
+    let body: Vec<u8> = numbers.flat_map(i16::to_le_bytes).collect();
+    let file = [&b"CHUHE-NN\x01\x00"[..], &checksum(&body).to_le_bytes(), &body].concat();
+    let evaluator = Evaluator::Network(Network::from_bytes(&file).unwrap());
+    for (fen, score) in [
+        ("rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w", -6549),
+        ("2bak1b1r/4a4/1cn3N2/p3C1p1p/2p6/3r2P2/P1P1P3P/4B4/4A4/1R1AK1B2 b", -2002),
+        ("3k5/4a4/4b4/2P6/3C5/6n2/9/3A5/5r3/2B1K2R1 w", 2247),
+        ("4k4/4a4/3a5/2p6/9/6C2/9/4B4/4A4/3K5 b", -1281),
+    ] {
+        assert_eq!(evaluator.evaluate(&fen.parse().unwrap()), score, "{fen}");
+    }
+}
+
 #[test]
 fn the_largest_weights_overflow_nothing() {
     let shape = Shape::new(1024).unwrap();
     for weight in [i16::MIN, 127, i16::MAX] {
         let file = encode(shape, u16::MAX, &vec![[weight; BLOCK]; shape.blocks()]);
-        let evaluator = crate::eval::Evaluator::Network(Network::from_bytes(&file).unwrap());
+        let evaluator = Evaluator::Network(Network::from_bytes(&file).unwrap());
         assert!(evaluator.evaluate(&Position::default()).abs() <= 15_000);
     }
 }
