@@ -71,12 +71,16 @@ fn an_output_file_is_whole_or_untouched() {
 fn the_input_is_never_written_over() {
     let folder = tempfile::tempdir().unwrap();
     let input = save(folder.path(), "game.pgn", ANNOTATED);
-    let mut names = vec![input.clone(), input.replace("game.pgn", "./game.pgn")];
-    #[cfg(unix)]
-    {
-        names.push(format!("{input}.link"));
-        std::os::unix::fs::symlink(&input, &names[2]).unwrap();
-    }
+    let names = [
+        input.clone(),
+        input.replace("game.pgn", "./game.pgn"),
+        #[cfg(unix)]
+        {
+            let link = format!("{input}.link");
+            std::os::unix::fs::symlink(&input, &link).unwrap();
+            link
+        },
+    ];
     for name in &names {
         run(&["convert", &input, "-o", name]).failed(1, "would overwrite");
         run(&["book", "build", &input, "-o", name]).failed(1, "would overwrite");
