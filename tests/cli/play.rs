@@ -124,10 +124,23 @@ fn an_unfinished_game_can_be_resumed() {
     let fen = "3aka3/9/9/9/9/9/9/9/RR7/3K5 b - - 0 1";
     let said = play(&["--fen", fen], "e9e8\nboard\nquit\nboard\n").succeeded().stdout;
     let [.., position, resume] = said.lines().collect::<Vec<_>>()[..] else { panic!("{said}") };
-    let [flags, fen, _, moves, _] = resume.split('"').collect::<Vec<_>>()[..] else { panic!() };
-    assert_eq!(flags, "To resume: chuhe play --side black --level 5 --fen ");
-    let run = play(&["--side", "black", "--fen", fen, "--moves", moves], "board\n");
-    assert_says_in_order(run, &[position]);
+    let words = shlex::split(resume.strip_prefix("To resume: chuhe ").unwrap()).unwrap();
+    let words: Vec<_> = words.iter().map(String::as_str).collect();
+    assert_says_in_order(feed(&words, "board\n"), &["You play Black", position]);
+}
+
+#[test]
+fn the_command_that_resumes_keeps_every_flag() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = folder.path().join("Lan's $5 book").display().to_string();
+    feed(&["book", "build", &save(folder.path(), "game", "h2e2 h9g7 1-0"), "-o", &book], "")
+        .succeeded();
+    let flags = "play --side red --level 2 --time 0.5 --depth 3 --book BOOK --no-capture-limit 80 \
+                 --notation vietnamese --board chinese --moves";
+    let flags = flags.split(' ').map(|word| if word == "BOOK" { book.as_str() } else { word });
+    let args: Vec<_> = flags.chain(["h2e2 h9g7"]).collect();
+    let said = feed(&args, "").succeeded().stdout;
+    assert_eq!(shlex::split(said.rsplit_once("To resume: chuhe ").unwrap().1).unwrap(), args);
 }
 
 #[test]

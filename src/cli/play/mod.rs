@@ -3,6 +3,7 @@
 mod command;
 mod contest;
 mod opponent;
+mod resume;
 mod session;
 
 use std::path::PathBuf;
@@ -40,9 +41,9 @@ pub struct Args {
     fen: String,
     #[command(flatten)]
     moves: MoveFlags,
-    /// The longest that the engine thinks over a move or a hint
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
-    time: Duration,
+    /// The longest that the engine thinks over a move or a hint [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
     /// The most plies that it looks ahead
     #[arg(long, value_name = "N", value_parser = depth_up_to(MAX_DEPTH))]
     depth: Option<u32>,
@@ -77,7 +78,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         no_capture_limit: args.rules.no_capture_limit,
         ..Settings::default()
     };
-    let limits = Limits { move_time: Some(args.time), depth: args.depth, ..Limits::default() };
+    let move_time = args.time.or(Some(Duration::from_secs(1)));
+    let limits = Limits { move_time, depth: args.depth, ..Limits::default() };
     let opponent = Opponent::new(settings, limits)?;
     Session::new(Contest::new(game, player, args.level), opponent, args).run()
 }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
 
-use super::Args;
 use super::command::{Command, HELP};
 use super::contest::Contest;
 use super::opponent::Opponent;
-use crate::board::{Move, Position, excerpt};
+use super::{Args, resume};
+use crate::board::{Move, excerpt};
 use crate::cli::diagram::{Look, Viewpoint};
 use crate::cli::lines::{Line, Lines};
 use crate::cli::output::{complain, printable, say};
@@ -17,22 +17,20 @@ use crate::cli::output_file::OutputFile;
 use crate::cli::{Failure, interrupt};
 use crate::notation::{MoveError, Notation};
 
-pub struct Session {
+pub struct Session<'a> {
+    args: &'a Args,
     contest: Contest,
     opponent: Opponent,
-    /// The notation that the player named, which also settles moves that two could claim.
-    notation: Option<Notation>,
     look: Look,
     /// The files that this game has been saved to, which are the only ones that it may replace.
     saved_to: Vec<PathBuf>,
     has_failed_to_save: bool,
 }
 
-impl Session {
-    pub fn new(contest: Contest, opponent: Opponent, args: &Args) -> Self {
-        let notation = args.moves.notation;
-        let look = Look::new(notation, args.board);
-        Self { contest, opponent, notation, look, saved_to: vec![], has_failed_to_save: false }
+impl<'a> Session<'a> {
+    pub fn new(contest: Contest, opponent: Opponent, args: &'a Args) -> Self {
+        let look = Look::new(args.moves.notation, args.board);
+        Self { args, contest, opponent, look, saved_to: vec![], has_failed_to_save: false }
     }
 
     /// Plays until `quit`, Ctrl-C or the end of the input.
@@ -99,7 +97,7 @@ impl Session {
 
     fn try_move(&mut self, text: &str) -> Result<(), Failure> {
         let position = self.contest.game.position();
-        match self.notation.unwrap_or_default().read_move(position, text) {
+        match self.args.moves.notation.unwrap_or_default().read_move(position, text) {
             Ok(mv) => self.play("You play", mv).and_then(|()| self.move_on()),
             Err(error @ MoveError::Unreadable) => {
                 say(format_args!("`{}` is {error}. Type `help` for the commands.", excerpt(text)))
@@ -152,7 +150,7 @@ impl Session {
         }
         let record = self.contest.record().map_err(Failure::input)?;
         let mut file = OutputFile::create(path, &[])?;
-        file.write(record.to_pgn(self.notation.unwrap_or_default()).as_bytes())?;
+        file.write(record.to_pgn(self.args.moves.notation.unwrap_or_default()).as_bytes())?;
         file.commit()?;
         self.saved_to.push(path.to_owned());
         say(format_args!("Saved to {}.", printable(&path.display().to_string())))
@@ -160,15 +158,10 @@ impl Session {
 
     /// So that a slip of the finger loses no game.
     fn say_how_to_resume(&self) -> Result<(), Failure> {
-        let Contest { game, player, level, .. } = &self.contest;
-        if game.plies() == 0 || self.contest.ending().is_some() {
+        if self.contest.game.plies() == 0 || self.contest.ending().is_some() {
             return Ok(());
         }
-        let (start, side) = (game.start(), player.to_string().to_lowercase());
-        let fen = (start != Position::default()).then(|| format!(" --fen \"{start}\""));
-        let moves = Notation::Iccs.write_line(&start, &game.moves().collect::<Vec<_>>());
-        let flags = format!("--side {side} --level {level}{}", fen.unwrap_or_default());
-        say(format_args!("To resume: chuhe play {flags} --moves \"{moves}\""))
+        say(format_args!("To resume: {}", resume::command(&self.contest, self.args)))
     }
 
     /// A move that is about to be played, with its coordinates.
