@@ -57,6 +57,13 @@ fn bad_arguments_are_refused_before_any_game() {
         ("--openings missing", "cannot read missing"),
         ("--games 3", "even number"),
         ("--tc 1 --nodes 1", "cannot be used with"),
+        ("--odds 0", "from 0.001 to 1000"),
+        ("--odds nan", "from 0.001 to 1000"),
+        ("--odds 2 --depth 4", "cannot be used with"),
+        ("--odds 3 --nodes 1", "odds of 3 leave nothing of 1 nodes"),
+        ("--pgn illegal", "illegal: the file exists"),
+        ("--pgn no/folder", "no/folder: "),
+        ("--pgn both -o both", "the same file"),
         ("--sprt 5,0", "below"),
         ("-o empty", "--resume"),
         ("-o empty --resume", "not a file written by"),
@@ -114,4 +121,35 @@ fn version_1_stays_readable() {
     assert_eq!(summary["pairs"], json!([0, 0, 1, 0, 0]));
     assert_eq!(summary["drawn_by"], json!({"max plies": 2}));
     assert_eq!(summary["least_clock_ms"], json!([9940, 9998]));
+}
+
+#[test]
+fn version_1_is_resumed() {
+    let scratch = Scratch::new();
+    let words = "match ucci:moveless uci:moveless --tc 40/10+0.1 --adjudicate-win 900,2 \
+                 --adjudicate-draw 8,8,30 --max-plies 14";
+    // The executables of the stored run are not to be had, so it is given those of a new one.
+    let engines = scratch.summary(&format!("{words} --games 2"))["engines"].to_string();
+    let (start, rest) = include_str!("version-1.jsonl").split_once("[{").unwrap();
+    let stored = format!("{start}{engines}{}", rest.split_once("}]").unwrap().1);
+    scratch.write("stored", &stored);
+    let summary = scratch.summary(&format!("{words} --games 4 -o stored --resume"));
+    assert_eq!([&summary["games"], &summary["draws"]], [4, 2]);
+    assert!(scratch.read("stored").starts_with(&stored));
+}
+
+#[test]
+fn a_run_at_odds_is_version_2_and_joins_no_other() {
+    let scratch = Scratch::new();
+    let words = "match ucci:sound uci:fairy --opening-plies 0 --nodes 8";
+    scratch.summary(&format!("{words} --games 2 --odds 1 -o even"));
+    scratch.summary(&format!("{words} --games 2 --odds 2 -o odds"));
+    assert!(scratch.read("even").contains(r#""version":1"#));
+    assert!(scratch.read("odds").contains(r#""version":2"#));
+    scratch.assert_refused("merge even odds", "second engine's limit (8 nodes against 4 nodes)");
+    scratch.assert_refused(&format!("{words} -o odds --resume"), "second engine's limit");
+    assert_eq!(
+        scratch.summary(&format!("{words} --games 4 --odds 2 -o odds --resume"))["games"],
+        4
+    );
 }

@@ -123,3 +123,50 @@ fn no_engine_outlives_a_killed_runner() {
     lab.wait().unwrap();
     wait_until(|| !is_running(&scratch.processes("log")[0]));
 }
+
+#[test]
+fn odds_follow_the_second_engine_to_either_colour() {
+    let scratch = Scratch::new();
+    let timed =
+        scratch.summary(&format!("match uci:sound uci:fairy {ONE_PAIR} --tc 800+8 --odds 4"));
+    assert_eq!([&timed["limit"], &timed["second_limit"]], ["800+8", "200+2"]);
+    assert!(scratch.read("sound").contains("go wtime 800000 btime 200000 winc 8000 binc 2000"));
+    assert!(scratch.read("fairy").contains("go wtime 200000 btime 800000 winc 2000 binc 8000"));
+
+    scratch.summary(&format!("match ucci:winning ucci:losing {ONE_PAIR} --nodes 90 --odds 1.5"));
+    for (mock, limit) in [("winning", "go nodes 90"), ("losing", "go nodes 60")] {
+        let log = scratch.read(mock);
+        assert_eq!(
+            log.lines().filter(|line| line.starts_with("go")).collect::<Vec<_>>(),
+            [limit; 8]
+        );
+    }
+}
+
+#[test]
+fn at_odds_only_the_shorter_clock_runs_out() {
+    let scratch = Scratch::new();
+    let summary =
+        scratch.summary(&format!("match ucci:slow uci:slow {ONE_PAIR} --tc 40 --odds 1000"));
+    assert_eq!(summary["won_by"], json!({"flag fall": 2}));
+}
+
+#[test]
+fn an_engine_that_keeps_forfeiting_draws_a_warning_early_and_with_the_result() {
+    let scratch = Scratch::new();
+    let warnings = |words: &str| {
+        let stderr = String::from_utf8(scratch.command(words).output().unwrap().stderr).unwrap();
+        let warnings = stderr.lines().filter(|line| line.contains("keeps forfeiting"));
+        warnings.map(str::to_owned).collect::<Vec<_>>()
+    };
+    let after = |games| {
+        format!(
+            "warning: the second engine keeps forfeiting, in {games} of {games} games \
+             (crash {games}): the result does not measure its play"
+        )
+    };
+    let terms = "--games 6 --opening-plies 0 --nodes 1";
+    assert_eq!(warnings(&format!("match uci:sound ucci:crash {terms} -o run")), [2, 6].map(after));
+    assert_eq!(warnings("merge run"), [after(6)]);
+    assert!(warnings(&format!("match uci:sound ucci:sound {terms}")).is_empty());
+}

@@ -5,4 +5,5 @@
 mod client;
 mod files;
 mod games;
+mod pgn;
 mod support;

@@ -27,6 +27,12 @@ impl TimeControl {
         }
     }
 
+    /// With 1/`odds` of the time and of the increment, unless that is less than a millisecond.
+    pub fn divided(self, odds: f64) -> Option<Self> {
+        let increment_ms = if self.increment_ms == 0 { 0 } else { share(self.increment_ms, odds)? };
+        Some(Self { base_ms: share(self.base_ms, odds)?, increment_ms, ..self })
+    }
+
     /// The clock after a move that took `spent`. An overrun that was forgiven is not carried over.
     pub fn after_move(self, mut clock: Clock, spent: Duration) -> Clock {
         clock.remaining = clock.remaining.saturating_sub(spent) + clock.increment;
@@ -65,6 +71,11 @@ impl fmt::Display for TimeControl {
     }
 }
 
+/// 1/`odds` of `amount`, unless that rounds to nothing.
+pub fn share(amount: u64, odds: f64) -> Option<u64> {
+    Some((amount as f64 / odds).round() as u64).filter(|&share| share > 0)
+}
+
 /// Reads a number of seconds.
 pub fn milliseconds(seconds: &str) -> Option<u64> {
     let seconds: f64 = seconds.parse().ok()?;
@@ -83,6 +94,17 @@ mod tests {
         for text in ["", "0", "0/5", "5+", "-1", "5+-1", "inf", "nan", "1e30", "5+0,05"] {
             assert!(text.parse::<TimeControl>().is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn odds_divide_the_time_and_the_increment_but_not_the_moves() {
+        let divided = |text: &str, odds| text.parse::<TimeControl>().unwrap().divided(odds);
+        for (text, odds, share) in
+            [("16+0.16", 16.0, "1+0.01"), ("40/10", 3.0, "40/3.333"), ("1+0.01", 0.5, "2+0.02")]
+        {
+            assert_eq!(divided(text, odds), share.parse().ok());
+        }
+        assert_eq!([divided("0.01", 100.0), divided("10+0.01", 100.0)], [None; 2]);
     }
 
     #[test]

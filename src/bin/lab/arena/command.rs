@@ -1,33 +1,25 @@
 //! `lab match`.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, mpsc};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use chuhe::protocol::client::Spec;
-use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::adjudication::Adjudication;
-use super::clock::{TimeControl, milliseconds};
+use super::conditions::Conditions;
 use super::journal::{Journal, Run};
+use super::pgn::PgnFile;
+use super::progress::{Progress, stop_on_interrupt};
 use super::record::Record;
-use super::schedule::{Schedule, Source};
+use super::schedule::Schedule;
 use super::seat::Seat;
-use super::setup::{Entrant, Pace, Setup, Terms};
+use super::setup::{PLACES, Setup, Terms};
 use super::summary::{Reporting, Tally};
-use super::warn;
 use crate::Failure;
-use crate::openings::{self, Generator};
 
 const DEFAULT_GAMES: u32 = 100;
 const DEFAULT_SPRT_GAMES: u32 = 100_000;
-/// How often progress is logged when stderr is no terminal.
-const LOG_INTERVAL: Duration = Duration::from_secs(30);
-const INTERRUPTED_STATUS: i32 = 130;
 
 /// Play two engines against each other, each opening with both colours
 #[derive(clap::Args)]
@@ -39,44 +31,20 @@ pub struct Match {
     /// An even number of games [default: 100, or 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = even)]
     games: Option<u32>,
-    /// The clock, in seconds: 5+0.05, 3 (sudden death) or 40/10 (10 for every 40 moves)
-    #[arg(long, default_value = "5+0.05", group = "pace")]
-    tc: TimeControl,
-    /// Search this many nodes a move, with no clock
-    #[arg(long, value_name = "N", group = "pace", value_parser = value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Search this deep, with no clock
-    #[arg(long, value_name = "N", group = "pace", value_parser = value_parser!(u32).range(1..))]
-    depth: Option<u32>,
-    /// Forgive a clock that is overrun by up to this many milliseconds
-    #[arg(long, value_name = "MS", default_value_t = 0, conflicts_with_all = ["nodes", "depth"])]
-    grace: u32,
-    /// Let the engines think on each other's time, which takes two cores a game
-    #[arg(long, conflicts_with_all = ["nodes", "depth"])]
-    ponder: bool,
-    /// How long to wait for a move when there is no clock, or after `stop`
-    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
-    timeout: Duration,
-    /// Games to play at once
-    #[arg(long, short, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=1024))]
-    jobs: u32,
-    /// One opening a line: ICCS moves, a FEN, or `FEN moves ...` [default: random openings]
-    #[arg(long, value_name = "FILE")]
-    openings: Option<PathBuf>,
-    /// The length of a random opening
-    #[arg(long, value_name = "N", default_value_t = 8, conflicts_with = "openings", value_parser = value_parser!(u8).range(0..=40))]
-    opening_plies: u8,
-    /// Decides the openings and their order [default: random]
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    /// Give the second engine 1/N of the clock and increment, or of the nodes
+    #[arg(long, value_name = "N", conflicts_with = "depth", value_parser = odds)]
+    odds: Option<f64>,
     #[command(flatten)]
-    adjudication: Adjudication,
+    conditions: Conditions,
     /// Save each game to this new file as it finishes
     #[arg(long, short = 'o', value_name = "FILE")]
     games_file: Option<PathBuf>,
     /// If the games file exists, keep its games and play those that are missing
     #[arg(long, requires = "games_file")]
     resume: bool,
+    /// Write each game to this new file as PGN
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -86,32 +54,41 @@ fn even(text: &str) -> Result<u32, &'static str> {
     games.ok_or("expected an even number above zero, as each opening is played twice")
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let time = milliseconds(text).filter(|&ms| ms > 0).map(Duration::from_millis);
-    time.ok_or("expected a number of seconds above zero")
+fn odds(text: &str) -> Result<f64, &'static str> {
+    let odds = text.parse().ok().filter(|odds| (0.001..=1000.0).contains(odds));
+    odds.ok_or("expected a number from 0.001 to 1000, such as 4 for a quarter of the time")
+}
+
+/// The files that games go to as they finish.
+struct Outputs {
+    journal: Option<Journal>,
+    pgn: Option<PgnFile>,
 }
 
 impl Match {
     pub fn run(&self) -> Result<(), Failure> {
         let usual = if self.reporting.is_sequential() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES };
         let games = self.games.unwrap_or(usual);
-        let source = self.source()?;
+        let terms = self.terms()?;
         let resumed = self.games_file.as_ref().filter(|path| self.resume && path.exists());
-        let earlier = resumed.map(|path| Run::read(path)).transpose()?;
-        let tables = (0..self.jobs.min(games / 2)).map(|_| self.seats());
+        let earlier = resumed.map(|path| Run::<Setup>::read(path)).transpose()?;
+        let supply = self.conditions.supply(earlier.as_ref().map(|run| run.setup.seed))?;
+        let tables = (0..self.conditions.jobs.min(games / 2)).map(|_| self.seats());
         let tables = tables.collect::<Result<Vec<_>, _>>()?;
-        let setup = self.setup(&tables[0], &source, earlier.as_ref());
-        let mut journal = self.journal(&setup, earlier.as_ref())?;
+        let engines = tables[0].each_ref().map(Seat::entrant);
+        let setup =
+            Setup { engines, terms, openings: supply.description.clone(), seed: supply.seed };
+        let mut outputs = self.outputs(&setup, earlier.as_ref())?;
 
-        let played = earlier.map(|run| run.games).unwrap_or_default();
+        let played = earlier.map(|run| run.entries).unwrap_or_default();
         let mut tally = Tally::default();
         for game in &played {
             tally.add(0, game);
         }
-        let schedule = Schedule::new(source, setup.seed, games / 2, &played);
+        let schedule = Schedule::new(supply, games / 2, &played);
         let stopped = stop_on_interrupt()?;
         stopped.fetch_or(self.reporting.is_decided(&tally), Relaxed);
-        let mut progress = Progress::new(games, tally.games(), setup.seed);
+        let mut progress = Progress::new("games", games, tally.games(), setup.seed);
 
         let outcome = thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
@@ -119,17 +96,16 @@ impl Match {
                 let (sender, schedule, stopped) = (sender.clone(), &schedule, &*stopped);
                 scope.spawn(move || {
                     let report = |result| drop(sender.send(result));
-                    let worked =
-                        schedule.work(seats, setup.terms, stopped, |game| report(Ok(game)));
+                    let worked = schedule.work(seats, terms, stopped, |game| report(Ok(game)));
                     worked.unwrap_or_else(|failure| report(Err(failure)));
                 });
             }
             drop(sender);
-            let outcome = self.collect(results, journal.as_mut(), &mut tally, &mut progress);
+            let outcome = self.collect(results, &setup, &mut outputs, &mut tally, &mut progress);
             stopped.store(true, Relaxed);
             outcome
         });
-        progress.bar.finish_and_clear();
+        progress.finish();
         self.reporting.print(&setup, &tally)?;
         outcome
     }
@@ -138,15 +114,25 @@ impl Match {
     fn collect(
         &self,
         results: mpsc::Receiver<Result<Record, Failure>>,
-        mut journal: Option<&mut Journal>,
+        setup: &Setup,
+        Outputs { journal, pgn }: &mut Outputs,
         tally: &mut Tally,
         progress: &mut Progress,
     ) -> Result<(), Failure> {
+        let mut warned = [false; 2];
         for game in results {
             let game = game?;
             tally.add(0, &game);
             journal.as_mut().map(|journal| journal.append(&game)).transpose()?;
-            progress.advance(&game, self.reporting.standing(tally));
+            pgn.as_mut().map(|pgn| pgn.append(setup, &game)).transpose()?;
+            if let Some(culprit) = game.culprit() {
+                progress.warn(game.forfeit_note(format_args!("the {} engine", PLACES[culprit])));
+                if let Some(text) = tally.forfeit_warning(culprit).filter(|_| !warned[culprit]) {
+                    progress.warn(text);
+                    warned[culprit] = true;
+                }
+            }
+            progress.advance(self.reporting.standing(tally));
             if self.reporting.is_decided(tally) {
                 break;
             }
@@ -154,86 +140,31 @@ impl Match {
         Ok(())
     }
 
-    fn source(&self) -> Result<Source, Failure> {
-        let generator = Generator { plies: self.opening_plies.into(), ..Generator::default() };
-        let listed = self.openings.as_deref().map(openings::read).transpose()?;
-        Ok(listed.map_or(Source::Generated(generator), Source::Listed))
+    fn terms(&self) -> Result<Terms, Failure> {
+        let terms = self.conditions.terms();
+        let Some(odds) = self.odds else { return Ok(terms) };
+        let pace = terms.pace.divided(odds);
+        let pace = pace.ok_or(format!("odds of {odds} leave nothing of {}", terms.pace))?;
+        Ok(Terms { second_pace: (pace != terms.pace).then_some(pace), ..terms })
     }
 
     fn seats(&self) -> Result<[Seat<'_>; 2], Failure> {
-        let seat = |spec| Seat::new(spec, self.timeout, self.ponder);
-        Ok([seat(&self.first)?, seat(&self.second)?])
+        Ok([self.conditions.seat(&self.first)?, self.conditions.seat(&self.second)?])
     }
 
-    fn setup(&self, seats: &[Seat<'_>; 2], source: &Source, earlier: Option<&Run>) -> Setup {
-        let engines = [(&self.first, &seats[0]), (&self.second, &seats[1])].map(|(spec, seat)| {
-            for (name, _) in spec.options.iter().filter(|(name, _)| !seat.client.has_option(name)) {
-                warn(format!("{} does not list the option {name}", seat.client.name()));
+    fn outputs(&self, setup: &Setup, earlier: Option<&Run<Setup>>) -> Result<Outputs, Failure> {
+        if self.pgn.is_some() && self.pgn == self.games_file {
+            return Err("--pgn and --games-file name the same file".into());
+        }
+        if let Some((path, run)) = self.games_file.as_ref().zip(earlier) {
+            let other_seed = (run.setup.seed != setup.seed).then(|| "the seed".into());
+            if let Some(what) = run.setup.difference(setup, false).or(other_seed) {
+                return Err(format!("{} and this match differ in {what}", path.display()).into());
             }
-            Entrant::new(spec, seat.client.name())
-        });
-        let pace = self.nodes.map(Pace::Nodes).or(self.depth.map(Pace::Depth));
-        let terms = Terms {
-            pace: pace.unwrap_or(Pace::Clock(self.tc)),
-            grace_ms: self.grace,
-            ponder: self.ponder,
-            adjudication: self.adjudication,
-        };
-        let seed = self.seed.or(earlier.map(|run| run.setup.seed));
-        let seed = seed.unwrap_or_else(|| rand::random::<u32>().into());
-        Setup { engines, terms, openings: source.describe(), seed }
-    }
-
-    fn journal(&self, setup: &Setup, earlier: Option<&Run>) -> Result<Option<Journal>, Failure> {
-        let Some(path) = &self.games_file else { return Ok(None) };
-        let Some(run) = earlier else { return Ok(Some(Journal::create(path, setup)?)) };
-        let other_seed = (run.setup.seed != setup.seed).then(|| "the seed".into());
-        if let Some(what) = run.setup.difference(setup, false).or(other_seed) {
-            return Err(format!("{} and this match differ in {what}", path.display()).into());
         }
-        Ok(Some(Journal::resume(path, run)?))
-    }
-}
-
-/// A flag that Ctrl-C raises. A second Ctrl-C exits at once.
-fn stop_on_interrupt() -> Result<Arc<AtomicBool>, Failure> {
-    let stopped = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&stopped);
-    ctrlc::set_handler(move || {
-        if flag.swap(true, Relaxed) {
-            std::process::exit(INTERRUPTED_STATUS);
-        }
-    })?;
-    Ok(stopped)
-}
-
-/// A line on stderr: redrawn on a terminal, and otherwise logged now and then.
-struct Progress {
-    bar: ProgressBar,
-    logged: Instant,
-}
-
-impl Progress {
-    fn new(games: u32, played: u32, seed: u64) -> Self {
-        writeln!(io::stderr(), "playing with seed {seed}").ok();
-        let style = ProgressStyle::with_template("{pos}/{len} in {elapsed}: {wide_msg}");
-        let bar = ProgressBar::new(games.into()).with_style(style.expect("the template is valid"));
-        bar.set_position(played.into());
-        Self { bar, logged: Instant::now() }
-    }
-
-    fn advance(&mut self, game: &Record, standing: String) {
-        if let Some(fault) = &game.fault {
-            let culprit = if game.half_points() == 0 { "first" } else { "second" };
-            let Record { pair, ending, .. } = game;
-            let text = format!("pair {pair}: the {culprit} engine forfeits by {ending}: {fault}");
-            self.bar.suspend(|| warn(text));
-        }
-        self.bar.inc(1);
-        if !io::stderr().is_terminal() && self.logged.elapsed() >= LOG_INTERVAL {
-            writeln!(io::stderr(), "{} games: {standing}", self.bar.position()).ok();
-            self.logged = Instant::now();
-        }
-        self.bar.set_message(standing);
+        let played = earlier.into_iter().flat_map(Run::games);
+        let pgn = self.pgn.as_ref().map(|path| PgnFile::open(path, played)).transpose()?;
+        let journal = self.games_file.as_ref().map(|path| Journal::open(path, setup, earlier));
+        Ok(Outputs { journal: journal.transpose()?, pgn })
     }
 }

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use super::journal::Run;
+use super::pgn::PgnFile;
+use super::setup::Setup;
 use super::summary::{Reporting, Tally};
 use crate::Failure;
 
@@ -15,13 +17,17 @@ pub struct Merge {
     /// Accept executables that differ, such as one source built on two machines
     #[arg(long)]
     any_build: bool,
+    /// Write the games to this new file as PGN
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 impl Merge {
     pub fn run(self) -> Result<(), Failure> {
-        let runs = self.files.iter().map(|path| Run::read(path)).collect::<Result<Vec<_>, _>>()?;
+        let runs = self.files.iter().map(|path| Run::<Setup>::read(path));
+        let runs = runs.collect::<Result<Vec<_>, _>>()?;
         let mut tally = Tally::default();
         for (index, run) in runs.iter().enumerate() {
             for (earlier, path) in runs[..index].iter().zip(&self.files) {
@@ -33,7 +39,10 @@ impl Merge {
                     return Err(format!("{both} have the same seed, and so the same games").into());
                 }
             }
-            run.games.iter().for_each(|game| tally.add(index, game));
+            run.entries.iter().for_each(|game| tally.add(index, game));
+        }
+        if let Some(path) = &self.pgn {
+            PgnFile::open(path, runs.iter().flat_map(Run::games))?;
         }
         self.reporting.print(&runs[0].setup, &tally)
     }

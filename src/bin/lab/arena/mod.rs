@@ -3,15 +3,19 @@
 mod adjudication;
 mod clock;
 mod command;
-mod journal;
+pub mod conditions;
+pub mod journal;
 mod merge;
-mod record;
-mod referee;
+mod pgn;
+pub mod progress;
+pub mod record;
+pub mod referee;
 mod schedule;
 mod seat;
-mod setup;
+pub mod setup;
 mod statistics;
 mod summary;
+pub mod supply;
 
 use std::io::{self, Write};
 

@@ -6,6 +6,9 @@ use chuhe::board::Color;
 use chuhe::rules::Reason;
 use serde::{Deserialize, Serialize};
 
+/// A mate in `n` moves is recorded as this less `n`.
+pub const MATE_SCORE: i32 = 100_000;
+
 /// Why a game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,6 +65,16 @@ pub enum GameResult {
     BlackWins,
 }
 
+impl GameResult {
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::RedWins => Some(Color::Red),
+            Self::BlackWins => Some(Color::Black),
+            Self::Draw => None,
+        }
+    }
+}
+
 impl From<Option<Color>> for GameResult {
     fn from(winner: Option<Color>) -> Self {
         match winner {
@@ -100,5 +113,17 @@ impl Record {
             (GameResult::RedWins, true) | (GameResult::BlackWins, false) => 2,
             _ => 0,
         }
+    }
+
+    /// The engine that forfeited: 0 for the first, 1 for the second.
+    pub fn culprit(&self) -> Option<usize> {
+        matches!(self.ending, Ending::Forfeit(_)).then(|| self.half_points() / 2)
+    }
+
+    /// Tells of a forfeit by the engine that is called `culprit`.
+    pub fn forfeit_note(&self, culprit: impl fmt::Display) -> String {
+        let Self { pair, ending, fault, .. } = self;
+        let fault = fault.as_deref().unwrap_or_default();
+        format!("pair {pair}: {culprit} forfeits by {ending}: {fault}")
     }
 }

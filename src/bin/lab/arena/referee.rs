@@ -1,6 +1,6 @@
 //! One game, from its opening to its record.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use chuhe::board::Color;
@@ -8,15 +8,14 @@ use chuhe::protocol::client::{Limit, Reply};
 use chuhe::rules::Game;
 use chuhe::search::{Clock, Score};
 
-use super::record::{Ending, Forfeit, Record};
+use super::clock::TimeControl;
+use super::record::{Ending, Forfeit, MATE_SCORE, Record};
 use super::seat::{Interruption, Seat};
 use super::setup::{Pace, Terms};
-use crate::openings;
+use crate::{Failure, openings};
 
 /// The world rules allow a draw to be claimed here, and `ElephantEye` does so by not moving.
 const CLAIMABLE_QUIET_PLIES: u32 = 100;
-/// A mate in `n` moves is recorded as this less `n`.
-const MATE_SCORE: i32 = 100_000;
 
 type Ruling = (Option<Color>, Ending);
 
@@ -24,35 +23,42 @@ struct Referee<'a, 'b> {
     terms: Terms,
     stopped: &'a AtomicBool,
     game: Game,
-    /// Red's, then Black's, as are the next two.
+    /// Red's, then Black's, as are the next three.
     seats: [&'a mut Seat<'b>; 2],
+    paces: [Pace; 2],
     clocks: [Clock; 2],
     least_clock_ms: [Option<i64>; 2],
     scores: Vec<Option<i32>>,
 }
 
-/// Plays one game of a pair, unless the match is stopped first.
+/// Plays one game of a pair, unless the run is stopped first. It fails if an engine that forfeited
+/// cannot be started again.
 pub fn play(
     [first, second]: &mut [Seat<'_>; 2],
     (pair, first_is_red): (u32, bool),
     opening: &Game,
     terms: Terms,
     stopped: &AtomicBool,
-) -> Option<Record> {
-    let clock =
-        if let Pace::Clock(control) = terms.pace { control.new_clock() } else { Clock::default() };
+) -> Result<Option<Record>, Failure> {
+    first.restart_if_spoiled()?;
+    second.restart_if_spoiled()?;
+    let mut paces = terms.paces();
+    if !first_is_red {
+        paces.reverse();
+    }
     let mut referee = Referee {
         terms,
         stopped,
         game: opening.clone(),
         seats: if first_is_red { [first, second] } else { [second, first] },
-        clocks: [clock; 2],
+        paces,
+        clocks: paces.map(|pace| pace.control().map(TimeControl::new_clock).unwrap_or_default()),
         least_clock_ms: [None; 2],
         scores: Vec::new(),
     };
     let ((winner, ending), fault) = match referee.play_out() {
         Ok(ruling) => (ruling, None),
-        Err((_, Interruption::Stopped)) => return None,
+        Err((_, Interruption::Stopped)) => return Ok(None),
         Err((culprit, Interruption::Forfeit(forfeit, fault))) => {
             referee.seats[culprit.index()].spoiled = true;
             ((Some(!culprit), Ending::Forfeit(forfeit)), Some(fault))
@@ -66,7 +72,7 @@ pub fn play(
         least_clock_ms.reverse();
     }
     let moves: Vec<_> = game.moves().skip(opening.plies()).map(|mv| mv.to_string()).collect();
-    Some(Record {
+    let record = Record {
         pair,
         first_is_red,
         result: winner.into(),
@@ -76,7 +82,8 @@ pub fn play(
         opening: openings::spell(opening),
         moves: moves.join(" "),
         scores,
-    })
+    };
+    Ok((!stopped.load(Relaxed)).then_some(record))
 }
 
 impl Referee<'_, '_> {
@@ -109,14 +116,14 @@ impl Referee<'_, '_> {
         let played = self.game.play(mv);
         played.map_err(|error| Interruption::Forfeit(Forfeit::IllegalMove, error.to_string()))?;
         self.scores.push(reply.score.map(|score| for_red(score, mover)));
-        let limit = self.limit();
+        let limit = self.limit(mover.index());
         self.seats[mover.index()].ponder(&self.game, reply.ponder, limit);
         Ok(None)
     }
 
     fn timed_reply(&mut self, side: usize) -> Result<Reply, Interruption> {
-        let (limit, clock) = (self.limit(), self.clocks[side]);
-        let control = if let Pace::Clock(control) = self.terms.pace { Some(control) } else { None };
+        let (limit, clock) = (self.limit(side), self.clocks[side]);
+        let control = self.paces[side].control();
         let grace = Duration::from_millis(self.terms.grace_ms.into());
         let allowed = control.map(|_| clock.remaining + grace);
         let (reply, spent) = self.seats[side].think(&self.game, limit, allowed, self.stopped)?;
@@ -136,8 +143,8 @@ impl Referee<'_, '_> {
         })
     }
 
-    fn limit(&self) -> Limit {
-        match self.terms.pace {
+    fn limit(&self, side: usize) -> Limit {
+        match self.paces[side] {
             Pace::Clock(_) => Limit::Clocks(self.clocks),
             Pace::Nodes(nodes) => Limit::Nodes(nodes),
             Pace::Depth(depth) => Limit::Depth(depth),

@@ -8,6 +8,8 @@ use chuhe::protocol::client::{Client, ClientError, Limit, Reply, Spec};
 use chuhe::rules::Game;
 
 use super::record::Forfeit;
+use super::setup::Entrant;
+use super::warn;
 use crate::Failure;
 
 /// How often a wait for a move looks whether the match has been stopped.
@@ -58,6 +60,15 @@ impl<'a> Seat<'a> {
             client.set_if_offered("Ponder", "true");
         }
         Ok(Self { spec, timeout, ponders, client, guess: None, spoiled: false })
+    }
+
+    /// Who sits here. Warns of options that the engine does not list.
+    pub fn entrant(&self) -> Entrant {
+        for (name, _) in self.spec.options.iter().filter(|(name, _)| !self.client.has_option(name))
+        {
+            warn(format!("{} does not list the option {name}", self.client.name()));
+        }
+        Entrant::new(self.spec, self.client.name())
     }
 
     pub fn restart_if_spoiled(&mut self) -> Result<(), Failure> {

@@ -1,5 +1,6 @@
 //! What a run was played with, which decides whether two runs may be added up.
 
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
@@ -7,7 +8,12 @@ use chuhe::protocol::client::Spec;
 use serde::{Deserialize, Serialize};
 
 use super::adjudication::Adjudication;
-use super::clock::TimeControl;
+use super::clock::{TimeControl, share};
+use super::journal::{Format, Run};
+use super::record::Record;
+
+/// What the two engines of a match are called.
+pub const PLACES: [&str; 2] = ["first", "second"];
 
 /// What limits each move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,6 +22,21 @@ pub enum Pace {
     Clock(TimeControl),
     Nodes(u64),
     Depth(u32),
+}
+
+impl Pace {
+    pub fn control(self) -> Option<TimeControl> {
+        if let Self::Clock(control) = self { Some(control) } else { None }
+    }
+
+    /// 1/`odds` of it, unless that is nothing. A depth has no such share.
+    pub fn divided(self, odds: f64) -> Option<Self> {
+        match self {
+            Self::Clock(control) => control.divided(odds).map(Self::Clock),
+            Self::Nodes(nodes) => share(nodes, odds).map(Self::Nodes),
+            Self::Depth(_) => None,
+        }
+    }
 }
 
 impl fmt::Display for Pace {
@@ -32,9 +53,29 @@ impl fmt::Display for Pace {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Terms {
     pub pace: Pace,
+    /// The second engine's, at odds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub second_pace: Option<Pace>,
     pub grace_ms: u32,
     pub ponder: bool,
     pub adjudication: Adjudication,
+}
+
+impl Terms {
+    /// The first engine's and the second's.
+    pub fn paces(self) -> [Pace; 2] {
+        [self.pace, self.second_pace.unwrap_or(self.pace)]
+    }
+
+    pub fn facts(self) -> Vec<Fact> {
+        vec![
+            ("the limit".into(), self.pace.to_string()),
+            ("the second engine's limit".into(), self.paces()[1].to_string()),
+            ("the grace".into(), format!("{} ms", self.grace_ms)),
+            ("pondering".into(), self.ponder.to_string()),
+            ("adjudication".into(), serde_json::json!(self.adjudication).to_string()),
+        ]
+    }
 }
 
 /// An engine, as far as it can be told from others.
@@ -56,6 +97,15 @@ impl Entrant {
         let bytes = locate(Path::new(&spec.program)).and_then(|path| fs::read(path).ok());
         let build = bytes.map(|bytes| checksum(&bytes));
         Self { name: name.into(), program: spec.program.clone(), settings, build }
+    }
+
+    pub fn facts(&self, called: &str, any_build: bool) -> [Fact; 3] {
+        let build = self.build.as_deref().filter(|_| !any_build).unwrap_or("unknown");
+        [
+            (called.into(), self.name.clone()),
+            (format!("{called}'s settings"), self.settings.join(",")),
+            (format!("{called}'s executable"), build.into()),
+        ]
     }
 }
 
@@ -91,28 +141,47 @@ pub struct Setup {
 impl Setup {
     /// The first thing other than the seed in which two runs differ.
     pub fn difference(&self, other: &Self, any_build: bool) -> Option<String> {
-        let mut facts = self.facts(any_build).into_iter().zip(other.facts(any_build));
-        let ((what, ours), (_, theirs)) = facts.find(|(ours, theirs)| ours != theirs)?;
-        Some(format!("{what} ({ours} against {theirs})"))
+        first_difference(self.facts(any_build), other.facts(any_build))
     }
 
-    fn facts(&self, any_build: bool) -> Vec<(String, String)> {
-        let Terms { pace, grace_ms, ponder, adjudication } = self.terms;
-        let mut facts = vec![
-            ("the limit".into(), pace.to_string()),
-            ("the grace".into(), format!("{grace_ms} ms")),
-            ("pondering".into(), ponder.to_string()),
-            ("adjudication".into(), serde_json::json!(adjudication).to_string()),
-            ("the openings".into(), self.openings.clone()),
-        ];
-        for (place, engine) in ["first", "second"].iter().zip(&self.engines) {
-            let build = engine.build.as_deref().filter(|_| !any_build).unwrap_or("unknown");
-            facts.extend([
-                (format!("the {place} engine"), engine.name.clone()),
-                (format!("the {place} engine's settings"), engine.settings.join(",")),
-                (format!("the {place} engine's executable"), build.into()),
-            ]);
+    fn facts(&self, any_build: bool) -> Vec<Fact> {
+        let mut facts = self.terms.facts();
+        facts.push(("the openings".into(), self.openings.clone()));
+        for (place, engine) in PLACES.iter().zip(&self.engines) {
+            facts.extend(engine.facts(&format!("the {place} engine"), any_build));
         }
         facts
     }
+}
+
+impl Format for Setup {
+    const NAME: &str = "chuhe-match";
+    const WRITER: &str = "lab match --games-file";
+    const LATEST_VERSION: u32 = 2;
+    type Entry = Record;
+
+    /// A reader of version 1 would take a match at odds for an even one.
+    fn version(&self) -> u32 {
+        if self.terms.second_pace.is_some() { 2 } else { 1 }
+    }
+
+    fn identity(game: &Record) -> impl Hash + Eq + use<> {
+        (game.pair, game.first_is_red)
+    }
+}
+
+impl Run<Setup> {
+    /// Each game with what it was played with.
+    pub fn games(&self) -> impl Iterator<Item = (&Setup, &Record)> {
+        self.entries.iter().map(|game| (&self.setup, game))
+    }
+}
+
+/// The name of something in which runs may differ, and its value in one of them.
+pub type Fact = (String, String);
+
+pub fn first_difference(ours: Vec<Fact>, theirs: Vec<Fact>) -> Option<String> {
+    let mut facts = ours.into_iter().zip(theirs);
+    let ((what, ours), (_, theirs)) = facts.find(|(ours, theirs)| ours != theirs)?;
+    Some(format!("{what} ({ours} against {theirs})"))
 }

@@ -5,17 +5,20 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::record::{Ending, Record};
-use super::setup::{Setup, checksum};
+use super::record::Record;
+use super::setup::{PLACES, Setup, checksum};
 use super::statistics::{Elo, Pentanomial, Sprt};
 use crate::Failure;
+
+/// One forfeit in this many games is worth up to 14 Elo, which is more than most changes are.
+const GAMES_PER_TOLERATED_FORFEIT: u32 = 50;
 
 #[derive(Default)]
 pub struct Tally {
     /// The causes of the losses, of the draws and of the wins.
     endings: [BTreeMap<String, u32>; 3],
-    /// For each engine.
-    forfeits: [u32; 2],
+    /// The causes of each engine's forfeits.
+    forfeits: [BTreeMap<String, u32>; 2],
     least_clock_ms: [Option<i64>; 2],
     pairs: Pentanomial,
     /// The half points and the checksum of each game that waits for its partner, by run and pair.
@@ -28,8 +31,8 @@ impl Tally {
     pub fn add(&mut self, run: usize, game: &Record) {
         let points = game.half_points();
         *self.endings[points].entry(game.ending.to_string()).or_default() += 1;
-        if matches!(game.ending, Ending::Forfeit(_)) {
-            self.forfeits[points / 2] += 1;
+        if let Some(culprit) = game.culprit() {
+            *self.forfeits[culprit].entry(game.ending.to_string()).or_default() += 1;
         }
         for (least, time) in self.least_clock_ms.iter_mut().zip(game.least_clock_ms) {
             *least = time.into_iter().chain(*least).min();
@@ -58,6 +61,28 @@ impl Tally {
     fn repeated_pairs(&self) -> u32 {
         self.pairs.pairs() - self.distinct.len() as u32
     }
+
+    fn forfeit_counts(&self) -> [u32; 2] {
+        self.forfeits.each_ref().map(|causes| causes.values().sum())
+    }
+
+    /// Some words if the first engine (0) or the second (1) forfeits often enough to skew the result.
+    pub fn forfeit_warning(&self, engine: usize) -> Option<String> {
+        let (forfeits, games) = (self.forfeit_counts()[engine], self.games());
+        (forfeits > 1 && forfeits >= games.div_ceil(GAMES_PER_TOLERATED_FORFEIT)).then(|| {
+            format!(
+                "the {} engine keeps forfeiting, in {forfeits} of {games} games ({}): \
+                 the result does not measure its play",
+                PLACES[engine],
+                listed(&self.forfeits[engine]),
+            )
+        })
+    }
+}
+
+fn listed(causes: &BTreeMap<String, u32>) -> String {
+    let causes: Vec<_> = causes.iter().map(|(cause, n)| format!("{cause} {n}")).collect();
+    causes.join(", ")
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -87,7 +112,8 @@ impl Reporting {
             parts.push(format!("Elo {estimate:+.1} [{low:+.1}, {high:+.1}]"));
         }
         parts.extend(self.sprt.map(|sprt| format!("LLR {:.2}", sprt.llr(tally.pairs))));
-        parts.push(format!("forfeits {}:{}", tally.forfeits[0], tally.forfeits[1]));
+        let [first, second] = tally.forfeit_counts();
+        parts.push(format!("forfeits {first}:{second}"));
         parts.join(", ")
     }
 
@@ -95,6 +121,7 @@ impl Reporting {
         if let repeated @ 1.. = tally.repeated_pairs() {
             super::warn(format!("pairs that repeat others and narrow the interval: {repeated}"));
         }
+        (0..2).filter_map(|engine| tally.forfeit_warning(engine)).for_each(super::warn);
         let text =
             if self.json { self.json(setup, tally).to_string() } else { self.text(setup, tally) };
         match writeln!(io::stdout(), "{text}") {
@@ -104,10 +131,14 @@ impl Reporting {
     }
 
     fn text(self, setup: &Setup, tally: &Tally) -> String {
+        let odds = setup.terms.second_pace.map(|pace| format!(" against {pace}"));
         let mut rows = vec![
             ("First", setup.engines[0].to_string()),
             ("Second", setup.engines[1].to_string()),
-            ("Games", format!("{} at {}", tally.games(), setup.terms.pace)),
+            (
+                "Games",
+                format!("{} at {}{}", tally.games(), setup.terms.pace, odds.unwrap_or_default()),
+            ),
             ("Result", self.standing(tally)),
             ("Pairs", format!("{:?} with 0, 0.5, 1, 1.5 and 2 points", tally.pairs.0)),
         ];
@@ -118,8 +149,7 @@ impl Reporting {
             rows.push(("SPRT", format!("{verdict} accepted ({test})")));
         }
         for (label, causes) in ["Lost by", "Drawn by", "Won by"].iter().zip(&tally.endings).rev() {
-            let causes: Vec<_> = causes.iter().map(|(cause, n)| format!("{cause} {n}")).collect();
-            rows.push((label, causes.join(", ")));
+            rows.push((label, listed(causes)));
         }
         if let [Some(first), Some(second)] = tally.least_clock_ms {
             rows.push(("Least time", format!("{first} ms and {second} ms")));
@@ -142,12 +172,31 @@ impl Reporting {
         });
         json!({
             "engines": setup.engines, "limit": setup.terms.pace.to_string(),
+            "second_limit": setup.terms.paces()[1].to_string(),
             "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
             "pairs": tally.pairs, "repeated_pairs": tally.repeated_pairs(),
             "elo": elo.map(|elo| elo.estimate),
             "elo_low": elo.map(|elo| elo.low), "elo_high": elo.map(|elo| elo.high),
             "sprt": sprt, "won_by": won_by, "drawn_by": drawn_by, "lost_by": lost_by,
-            "forfeits": tally.forfeits, "least_clock_ms": tally.least_clock_ms,
+            "forfeits": tally.forfeit_counts(), "least_clock_ms": tally.least_clock_ms,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_repeated_and_frequent_forfeits_draw_the_warning() {
+        for (forfeits, games, warns) in
+            [(1, 2, false), (2, 2, true), (2, 100, true), (2, 101, false)]
+        {
+            let mut tally = Tally::default();
+            tally.endings[2].insert("any".into(), games);
+            tally.forfeits[1].insert("crash".into(), forfeits);
+            assert_eq!(tally.forfeit_warning(0), None);
+            assert_eq!(tally.forfeit_warning(1).is_some(), warns, "{forfeits} of {games}");
+        }
     }
 }

@@ -1,0 +1,134 @@
+//! The games of a match as PGN.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use chuhe::board::Move;
+use chuhe::notation::Notation;
+use chuhe::record::{self, NodeId};
+
+use super::record::{Ending, Forfeit, MATE_SCORE, Record};
+use super::setup::{PLACES, Pace, Setup};
+use crate::{Failure, openings};
+
+/// No engine sees a longer mate, or gives a plain score so near to one.
+const MAX_MATE_MOVES: i32 = 1000;
+
+/// A file that games are being added to.
+pub struct PgnFile {
+    path: PathBuf,
+    file: File,
+}
+
+impl PgnFile {
+    /// Writes the games that have been played. A file that exists is only ever lengthened, so it
+    /// must hold the start of them, as a kill leaves it.
+    pub fn open<'a>(
+        path: &Path,
+        played: impl IntoIterator<Item = (&'a Setup, &'a Record)>,
+    ) -> Result<Self, Failure> {
+        let games = played.into_iter().map(|(setup, game)| to_pgn(setup, game));
+        let text = games.collect::<Result<String, _>>()?;
+        let at_path = |error: io::Error| format!("{}: {error}", path.display());
+        let written = if path.is_file() { fs::read(path).map_err(at_path)? } else { Vec::new() };
+        let Some(missing) = text.as_bytes().strip_prefix(&*written) else {
+            let cause = "the file exists and holds something else; name another";
+            return Err(format!("{}: {cause}", path.display()).into());
+        };
+        let mut file = File::options().append(true).create(true).open(path).map_err(at_path)?;
+        file.write_all(missing).map_err(at_path)?;
+        Ok(Self { path: path.into(), file })
+    }
+
+    pub fn append(&mut self, setup: &Setup, game: &Record) -> Result<(), Failure> {
+        let written = self.file.write_all(to_pgn(setup, game)?.as_bytes());
+        Ok(written.map_err(|error| format!("{}: {error}", self.path.display()))?)
+    }
+}
+
+fn to_pgn(setup: &Setup, game: &Record) -> Result<String, Failure> {
+    let mut tree = annotated_moves(game).map_err(|fault| {
+        format!("pair {} of the run with seed {} is damaged: {fault}", game.pair, setup.seed)
+    })?;
+    write_tags(&mut tree, setup, game);
+    Ok(tree.to_pgn(Notation::Iccs))
+}
+
+fn annotated_moves(game: &Record) -> Result<record::Record, Failure> {
+    let opening = openings::parse(&game.opening)?;
+    let mut moves: Vec<Move> = opening.moves().collect();
+    for word in game.moves.split_whitespace() {
+        moves.push(word.parse()?);
+    }
+    let mut tree = record::Record::new(opening.start());
+    let nodes = tree.add_line(NodeId::START, &moves)?;
+    let (given, played) = nodes.split_at(opening.plies());
+    if let Some(&last) = given.last() {
+        tree.add_comment(last, "end of the opening");
+    }
+    for (&node, score) in played.iter().zip(&game.scores) {
+        tree.add_comment(node, &score.map(spell_score).unwrap_or_default());
+    }
+    let fault = game.fault.as_ref().map(|fault| format!(": {fault}")).unwrap_or_default();
+    let last = nodes.last().copied().unwrap_or(NodeId::START);
+    tree.add_comment(last, &format!("{}{fault}", game.ending));
+    tree.set_result(record::GameResult::decided(game.result.winner()));
+    Ok(tree)
+}
+
+fn write_tags(tree: &mut record::Record, setup: &Setup, game: &Record) {
+    tree.set_tag("Event", &format!("lab match, seed {}", setup.seed));
+    let number = if game.first_is_red { 1 } else { 2 };
+    tree.set_tag("Round", &format!("{}.{number}", u64::from(game.pair) + 1));
+    let sides =
+        if game.first_is_red { [("Red", 0), ("Black", 1)] } else { [("Red", 1), ("Black", 0)] };
+    for (side, engine) in sides {
+        tree.set_tag(side, &player(setup, engine));
+    }
+    for (side, engine) in sides {
+        let side = if setup.terms.second_pace.is_some() { side } else { "" };
+        let pace = setup.terms.paces()[engine];
+        let tag = if matches!(pace, Pace::Clock(_)) { "TimeControl" } else { "Limit" };
+        tree.set_tag(&format!("{side}{tag}"), &pace.to_string());
+    }
+    tree.set_tag("Termination", termination(&game.ending));
+}
+
+/// Rating tools know players by name alone, so two builds of one engine must not share theirs.
+fn player(setup: &Setup, engine: usize) -> String {
+    let name = &setup.engines[engine].name;
+    let is_shared = *name == setup.engines[1 - engine].name;
+    if is_shared { format!("{name} ({})", PLACES[engine]) } else { name.clone() }
+}
+
+/// In the words of the PGN standard.
+fn termination(ending: &Ending) -> &'static str {
+    match ending {
+        Ending::Rule(_) | Ending::DrawClaim => "normal",
+        Ending::Adjudication | Ending::MaxPlies => "adjudication",
+        Ending::Forfeit(Forfeit::FlagFall) => "time forfeit",
+        Ending::Forfeit(Forfeit::IllegalMove | Forfeit::NoMove) => "rules infraction",
+        Ending::Forfeit(Forfeit::Silence | Forfeit::Crash) => "abandoned",
+    }
+}
+
+/// As a review spells it: `+31`, or `-M4` if Black mates in four.
+fn spell_score(score: i32) -> String {
+    match MATE_SCORE - score.saturating_abs() {
+        MATE_SCORE => "0".into(),
+        moves @ 0..MAX_MATE_MOVES => format!("{}M{moves}", if score > 0 { '+' } else { '-' }),
+        _ => format!("{score:+}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mates_are_told_from_scores() {
+        let spelled = [0, 31, -29_000, MATE_SCORE - 1, 4 - MATE_SCORE, i32::MIN].map(spell_score);
+        assert_eq!(spelled, ["0", "+31", "-29000", "+M1", "-M4", "-2147483648"]);
+    }
+}
