@@ -4,7 +4,7 @@ use crate::board::geometry::{horse_ring, path, soldier_origins};
 use crate::board::{Kind, Position, Square, SquareSet};
 use crate::movegen::attacks;
 
-/// It takes some other moves for checks, and misses a few of a cannon's.
+/// It misses no check, but takes some other moves for checks.
 pub(super) struct Checks {
     by_kind: [SquareSet; Kind::ALL.len()],
     /// Pieces that uncover a check by leaving.
@@ -56,8 +56,8 @@ mod tests {
                 let kind = position.occupant(mv.from).kind();
                 let is_found = checks.targets(kind, mv.from).contains(mv.to);
                 if game.generator().gives_check(mv) {
-                    assert!(is_found || kind == Kind::Cannon, "{position} {mv}");
-                    true_checks += usize::from(is_found);
+                    assert!(is_found, "{position} {mv}");
+                    true_checks += 1;
                 } else {
                     others += usize::from(is_found);
                 }

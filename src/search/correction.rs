@@ -23,9 +23,9 @@ static KEYS: [[u64; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|squar
 
 /// Three keys of a position: of its guards and soldiers, and of each side's strong pieces.
 #[derive(Clone, Copy)]
-pub(super) struct Likeness(u64);
+pub(super) struct CorrectionKeys(u64);
 
-impl Likeness {
+impl CorrectionKeys {
     pub fn of(position: &Position) -> Self {
         Self(
             position
@@ -67,17 +67,24 @@ impl Corrections {
 
     /// What to add to Eval.
     #[inline(always)]
-    pub fn of(&self, likeness: Likeness, side: Color) -> Value {
-        let part = |group: usize| i32::from(self.0[group][likeness.slot(group)][side.index()]);
+    pub fn of(&self, correction_keys: CorrectionKeys, side: Color) -> Value {
+        let part =
+            |group: usize| i32::from(self.0[group][correction_keys.slot(group)][side.index()]);
         ((part(0) + part(1) + part(2)) * params::correction_weight()) >> 8
     }
 
     /// Notes that a search to `depth` came out `error` above the corrected Eval.
     #[inline(always)]
-    pub fn learn(&mut self, likeness: Likeness, side: Color, error: Value, depth: i32) {
+    pub fn learn(
+        &mut self,
+        correction_keys: CorrectionKeys,
+        side: Color,
+        error: Value,
+        depth: i32,
+    ) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for group in 0..GROUPS {
-            nudge(&mut self.0[group][likeness.slot(group)][side.index()], bonus, LIMIT);
+            nudge(&mut self.0[group][correction_keys.slot(group)][side.index()], bonus, LIMIT);
         }
     }
 }
@@ -90,10 +97,10 @@ mod tests {
     #[test]
     fn following_a_move_equals_starting_afresh() {
         random_play(41, 5, |game| {
-            let before = Likeness::of(game.position());
+            let before = CorrectionKeys::of(game.position());
             for mv in game.legal_moves() {
                 let undo = game.make(mv);
-                assert_eq!(before.after(&undo).0, Likeness::of(game.position()).0);
+                assert_eq!(before.after(&undo).0, CorrectionKeys::of(game.position()).0);
                 game.unmake();
             }
         });

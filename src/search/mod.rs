@@ -17,6 +17,7 @@ mod ranking;
 mod report;
 mod request;
 mod root;
+mod root_move;
 mod searcher;
 mod selection;
 mod table;
@@ -27,6 +28,9 @@ mod time;
 mod value;
 mod worker;
 
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub use params::tunables;
 #[cfg(feature = "cli")]
 pub(crate) use prober::{Prober, Remembered};
 pub use report::{Bound, Line, Report, Score};

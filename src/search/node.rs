@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history;
-use super::ordering::{Picker, Quiets};
+use super::ordering::Picker;
 use super::selection::Singularity;
 use super::table::Entry;
 use super::value::{self, DRAW, INFINITE, Value, mated_at};
@@ -110,20 +110,20 @@ impl Worker<'_> {
             return entry.value;
         }
 
-        let node = self.survey(entry, eval, PV);
+        let node = self.enter_node(entry, eval, PV);
         if self.is_selective && task.excluded.is_none() {
             if !PV && let Some(value) = self.prune_node(task, &node) {
                 return value;
             }
             let is_unknown = node.table_move.is_none() && (PV || task.is_cut);
-            task.depth -= i32::from(is_unknown && task.depth >= params::unknown_node_min_depth());
+            task.depth -= i32::from(is_unknown && task.depth >= params::iir_min_depth());
         }
         self.search_moves::<PV>(task, &node)
     }
 
     /// Gathers what is known, and readies the frames around the node.
     #[inline(always)]
-    pub fn survey(&mut self, entry: Option<Entry>, eval: Option<Value>, is_pv: bool) -> Node {
+    pub fn enter_node(&mut self, entry: Option<Entry>, eval: Option<Value>, is_pv: bool) -> Node {
         let earlier_eval = self.frame(-2).eval.or(self.frame(-4).eval);
         self.frame(0).eval = eval;
         self.frame(1).killer = None;
@@ -149,9 +149,9 @@ impl Worker<'_> {
         let (mut best_value, mut best_move) = (-INFINITE, None);
         let mut failures = Failures::new();
         let mut number = 0;
-        let is_futile = self.is_futile(task, node);
+        let futility = self.futility(task, node);
 
-        while let Some(mv) = picker.next(&self.game, &self.experience.history) {
+        while let Some(mv) = picker.next(&self.game, &self.heuristics.history) {
             if Some(mv) == task.excluded {
                 continue;
             }
@@ -161,13 +161,13 @@ impl Worker<'_> {
             // Until some move avoids a loss, every move must be seen.
             if self.is_selective
                 && !value::is_loss(best_value)
-                && self.prunes_move(task, node, candidate, &mut picker)
+                && self.prunes_move(task, node, candidate, &mut picker, &mut best_value)
             {
                 continue;
             }
             let extension = match self.singularity::<PV>(task, node, mv) {
                 Singularity::Extend(plies) => plies,
-                Singularity::ManyCut(value) => return value,
+                Singularity::MultiCut(value) => return value,
             };
 
             let value = self.search_move::<PV>(task, node, candidate, extension);
@@ -175,8 +175,11 @@ impl Worker<'_> {
                 return DRAW;
             }
             best_value = best_value.max(value);
-            if is_futile && !value::is_loss(best_value) {
-                picker.narrow_quiets(Quiets::Checks);
+            if let Some(hope) = futility
+                && !value::is_loss(best_value)
+            {
+                picker.skip_quiets();
+                best_value = best_value.max(hope);
             }
             if value <= task.alpha {
                 _ = failures.try_push(mv);
@@ -210,7 +213,7 @@ impl Worker<'_> {
         let position = self.game.position();
         // The first move is neither pruned nor reduced, so its history is not worth a cache miss.
         let history =
-            if number == 1 { 0 } else { self.experience.history.of_move(position, context, mv) };
+            if number == 1 { 0 } else { self.heuristics.history.of_move(position, context, mv) };
         Candidate { mv, number, is_capture: position.piece_at(mv.to).is_some(), history }
     }
 
@@ -256,7 +259,7 @@ impl Worker<'_> {
         let Some(best_move) = best_move else {
             let (previous, context) = (*self.frame(-1), self.context(-1));
             if previous.is_quiet_move {
-                self.experience.history.reward_continuation(context, previous.arrival, bonus / 2);
+                self.heuristics.history.reward_continuation(context, previous.arrival, bonus / 2);
             }
             return;
         };
@@ -265,7 +268,7 @@ impl Worker<'_> {
             self.frame(0).killer = Some(best_move);
         }
         let context = self.context(0);
-        let (position, history) = (self.game.position(), &mut self.experience.history);
+        let (position, history) = (self.game.position(), &mut self.heuristics.history);
         history.reward_move(position, context, best_move, bonus);
         for &mv in failures {
             if is_quiet || position.piece_at(mv.to).is_some() {
@@ -290,8 +293,8 @@ impl Worker<'_> {
             && mv.is_none_or(|mv| position.piece_at(mv.to).is_none())
             && entry.settles(eval)
         {
-            let (side, likeness) = (position.side_to_move(), self.frame(0).likeness);
-            self.experience.corrections.learn(likeness, side, value - eval, depth);
+            let (side, correction_keys) = (position.side_to_move(), self.frame(0).correction_keys);
+            self.heuristics.corrections.learn(correction_keys, side, value - eval, depth);
         }
     }
 }

@@ -17,20 +17,13 @@ enum Stage {
     BadCaptures,
 }
 
-/// Which quiet moves are still wanted.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Quiets {
-    None,
-    Checks,
-    All,
-}
-
 pub(super) struct Picker {
     stage: Stage,
     table_move: Option<Move>,
     killer: Option<Move>,
     context: Context,
-    quiets: Quiets,
+    /// Of the quiet moves, only checks are still wanted.
+    only_checks: bool,
     ranking: Ranking,
     bad_captures: MoveList,
     bad_captures_given: usize,
@@ -45,17 +38,20 @@ impl Picker {
             table_move,
             killer,
             context,
-            quiets: Quiets::All,
+            only_checks: false,
             ranking: Ranking::default(),
             bad_captures: MoveList::new(),
             bad_captures_given: 0,
         }
     }
 
-    /// Wants no more than these from now on. Moves that are already listed may still come.
+    /// From now on, passes over the quiet moves that give no check.
     #[inline(always)]
-    pub fn narrow_quiets(&mut self, quiets: Quiets) {
-        self.quiets = self.quiets.min(quiets);
+    pub fn skip_quiets(&mut self) {
+        if !self.only_checks && self.stage == Stage::Quiets {
+            self.ranking.keep_checks();
+        }
+        self.only_checks = true;
     }
 
     #[inline(always)]
@@ -73,21 +69,15 @@ impl Picker {
             self.stage = Stage::ListQuiets;
             if let Some(mv) = self.killer
                 && self.killer != self.table_move
-                && self.quiets != Quiets::None
                 && game.position().piece_at(mv.to).is_none()
                 && game.generator().is_legal(mv)
             {
                 return Some(mv);
             }
         }
-        if self.stage <= Stage::Quiets && self.quiets != Quiets::None {
+        if self.stage <= Stage::Quiets {
             if self.stage == Stage::ListQuiets {
-                self.ranking.list_quiets(
-                    game,
-                    history,
-                    self.context,
-                    self.quiets == Quiets::Checks,
-                );
+                self.ranking.list_quiets(game, history, self.context, self.only_checks);
                 self.stage = Stage::Quiets;
             }
             while let best @ Some(_) = self.ranking.take_best() {
@@ -150,5 +140,26 @@ mod tests {
             legal.sort();
             assert_eq!(given, legal, "{}", game.position());
         });
+    }
+
+    #[test]
+    fn skipping_quiet_moves_at_any_point_drops_no_check_or_capture() {
+        let (history, mut rng, mut dropped) = (History::default(), StdRng::seed_from_u64(6), 0);
+        random_play(6, 20, |game| {
+            let mut picker = Picker::new(None, None, [Arrival::NONE; _]);
+            let first = rng.random_range(0..8);
+            let mut given: Vec<_> =
+                (0..first).filter_map(|_| picker.next(game, &history)).collect();
+            picker.skip_quiets();
+            given.extend(std::iter::from_fn(|| picker.next(game, &history)));
+            for mv in game.legal_moves() {
+                let times = given.iter().filter(|&&it| it == mv).count();
+                let is_capture = game.position().piece_at(mv.to).is_some();
+                let least = usize::from(is_capture || game.generator().gives_check(mv));
+                assert!((least..=1).contains(&times), "{} {mv}", game.position());
+                dropped += 1 - times;
+            }
+        });
+        assert!(dropped > 50_000);
     }
 }

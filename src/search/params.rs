@@ -23,8 +23,11 @@ macro_rules! tunable {
             }
         )*
 
-        #[cfg(feature = "tune")]
-        const NAMES: &[&str] = &[$(stringify!($name)),*];
+        /// Each number's name and built-in value.
+        #[cfg(any(feature = "lab", feature = "tune"))]
+        pub fn tunables() -> &'static [(&'static str, i32)] {
+            &[$((stringify!($name), $value)),*]
+        }
     };
 }
 
@@ -34,7 +37,8 @@ macro_rules! tunable {
 fn overridden(wanted: &str) -> Option<i32> {
     let settings = std::env::var("CHUHE_TUNE").ok()?;
     settings.split_terminator(':').find_map(|setting| {
-        let known = setting.split_once('=').filter(|(name, _)| NAMES.contains(name));
+        let known =
+            setting.split_once('=').filter(|(name, _)| tunables().iter().any(|it| it.0 == *name));
         let parsed = known.and_then(|(name, value)| Some((name, value.parse().ok()?)));
         let (name, value) = parsed.unwrap_or_else(|| panic!("CHUHE_TUNE: bad setting `{setting}`"));
         (name == wanted).then_some(value)
@@ -55,7 +59,7 @@ tunable! {
     probcut_min_depth = 5;
     probcut_margin = 200;
     /// From this depth, a node with no move from the table is searched a ply less.
-    unknown_node_min_depth = 4;
+    iir_min_depth = 4;
 
     /// With the square of the depth, the moves after which quiet ones are skipped.
     late_move_base = 5;

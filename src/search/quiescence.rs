@@ -89,7 +89,7 @@ impl Worker<'_> {
         alpha: Value,
         best_value: &mut Value,
     ) -> Option<Move> {
-        let (game, history) = (&self.game, &self.experience.history);
+        let (game, history) = (&self.game, &self.heuristics.history);
         loop {
             // In check, every answer counts until one of them holds.
             let mv = if value::is_loss(*best_value) {

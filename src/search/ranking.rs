@@ -12,6 +12,9 @@ use crate::rules::Game;
 
 /// The bits of a square's index.
 const SQUARE_BITS: u32 = 7;
+/// Above the squares of a rank, and below its score.
+const CHECK_FLAG: u32 = 1 << (2 * SQUARE_BITS);
+const SCORE_SHIFT: u32 = 2 * SQUARE_BITS + 1;
 const LANES: usize = 8;
 
 /// The generator's sets as they come, so that one loop scores them all.
@@ -50,13 +53,23 @@ pub(super) struct Ranking {
 
 impl Ranking {
     #[inline(always)]
-    fn add(&mut self, Move { from, to }: Move, score: i32) {
-        const ZERO: i32 = 1 << (31 - 2 * SQUARE_BITS);
-        debug_assert!(score.abs() < ZERO);
+    fn add(&mut self, Move { from, to }: Move, score: i32, flag: u32) {
+        const ZERO: u32 = 1 << 31;
+        debug_assert!(score.unsigned_abs() < ZERO >> SCORE_SHIFT);
         // Sums, so that the compiler takes all but the score and the target out of the loops.
-        let origin = ((ZERO as u32) << SQUARE_BITS | from.index() as u32) << SQUARE_BITS;
-        self.ranks
-            .push((origin + to.index() as u32).wrapping_add_signed(score << (2 * SQUARE_BITS)));
+        let origin = ZERO | flag | (from.index() as u32) << SQUARE_BITS;
+        self.ranks.push((origin + to.index() as u32).wrapping_add_signed(score << SCORE_SHIFT));
+    }
+
+    /// Drops the quiet moves that are not checks.
+    #[inline(always)]
+    pub fn keep_checks(&mut self) {
+        self.left = 0;
+        for rank in &mut self.ranks {
+            let is_kept = *rank & CHECK_FLAG != 0 && *rank <= self.taken.wrapping_sub(1);
+            *rank = if is_kept { *rank } else { 0 };
+            self.left += usize::from(is_kept);
+        }
     }
 
     #[inline(always)]
@@ -92,7 +105,7 @@ impl Ranking {
             for to in targets {
                 let mv = Move::new(from, to);
                 let record = history.of_capture(position.occupant(from), position.occupant(to), to);
-                self.add(mv, 32 * exchange::gain(position, mv) + record);
+                self.add(mv, 32 * exchange::gain(position, mv) + record, 0);
             }
         }
         self.finish();
@@ -117,13 +130,17 @@ impl Ranking {
             if !only_checks {
                 let scores = history.of_quiets(context, piece, from);
                 for to in targets - checks {
-                    self.add(Move::new(from, to), scores.to(to));
+                    self.add(Move::new(from, to), scores.to(to), 0);
                 }
             }
             if !checks.is_empty() {
                 let scores = history.of_quiets(context, piece, from);
                 for to in checks {
-                    self.add(Move::new(from, to), scores.to(to) + params::check_bonus());
+                    self.add(
+                        Move::new(from, to),
+                        scores.to(to) + params::check_bonus(),
+                        CHECK_FLAG,
+                    );
                 }
             }
         }

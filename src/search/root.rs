@@ -7,36 +7,16 @@ use rand::prelude::*;
 use super::history::Arrival;
 use super::node::Task;
 use super::ordering::Picker;
+use super::root_move::RootMove;
 use super::table::Entry;
 use super::time::Confidence;
 use super::value::{self, INFINITE, Value};
 use super::worker::Worker;
-use super::{Bound, Line, MAX_DEPTH, Report, Variety, endings, params};
+use super::{Bound, MAX_DEPTH, Report, Variety, endings, params};
 use crate::board::Move;
 
 /// A search shorter than this reports only finished iterations, so as not to flood a GUI.
 const REPORT_BOUNDS_AFTER_MS: u128 = 2000;
-
-/// A move of the root, with the latest that is known about it.
-#[derive(Clone)]
-struct RootMove {
-    /// Starts with the move.
-    pv: Vec<Move>,
-    /// With `favour` in it.
-    value: Value,
-    /// The move's lot under [`Variety`].
-    favour: Value,
-    bound: Bound,
-    /// The iteration that gave `value`; 0 if none has.
-    depth: i32,
-    nodes: u64,
-}
-
-impl RootMove {
-    fn true_value(&self) -> Value {
-        value::shifted(self.value, -self.favour)
-    }
-}
 
 /// One thread's deepening search. Its moves are always in the order of preference.
 pub(super) struct Root<'a> {
@@ -47,9 +27,8 @@ pub(super) struct Root<'a> {
 
 impl<'a> Root<'a> {
     pub fn new(mut worker: Worker<'a>) -> Self {
-        let Worker { game, table, experience, shared, .. } = &mut worker;
-        let remembered = table.probe(game.position().key(), 0).and_then(|entry| entry.mv);
-        let table_move = remembered.filter(|&mv| game.generator().is_legal(mv));
+        let Worker { game, table, heuristics, shared, .. } = &mut worker;
+        let table_move = table.legal_move(game);
         let Variety { margin, seed } = shared.request.variety;
         // A move's lot is its own, so that all threads agree on it.
         let favour = |mv: Move| {
@@ -59,16 +38,9 @@ impl<'a> Root<'a> {
         };
         let mut picker = Picker::new(table_move, None, [Arrival::NONE; 2]);
         let mut moves: Vec<RootMove> =
-            std::iter::from_fn(|| picker.next(game, &experience.history))
+            std::iter::from_fn(|| picker.next(game, &heuristics.history))
                 .filter(|mv| !shared.request.banned.contains(mv))
-                .map(|mv| RootMove {
-                    pv: vec![mv],
-                    value: 0,
-                    favour: if margin == 0 { 0 } else { favour(mv) },
-                    bound: Bound::Exact,
-                    depth: 0,
-                    nodes: 0,
-                })
+                .map(|mv| RootMove::new(mv, if margin == 0 { 0 } else { favour(mv) }))
                 .collect();
         // Even a move that gets mated is better: the opponent has yet to find the mate.
         let forfeits: Vec<RootMove> =
@@ -155,6 +127,13 @@ impl<'a> Root<'a> {
         }
         let mut shortfall = 0;
         loop {
+            // Any other value would be a shorter mate, which needs an open window for its line.
+            if let known @ 1.. = self.moves[line].value
+                && value::is_mate(known)
+                && self.moves[line].bound != Bound::Upper
+            {
+                (alpha, beta) = (known - 1, INFINITE);
+            }
             let value =
                 self.search_moves(line, Task::window(alpha, beta, (depth - shortfall).max(1)));
             if self.worker.is_stopped || (alpha < value && value < beta) {
@@ -181,7 +160,7 @@ impl<'a> Root<'a> {
     fn search_moves(&mut self, line: usize, mut task: Task) -> Value {
         let worker = &mut self.worker;
         let eval = (!worker.game.in_check()).then(|| worker.evaluate());
-        let node = worker.survey(None, eval, true);
+        let node = worker.enter_node(None, eval, true);
         let mut best_value = -INFINITE;
         for index in line..self.moves.len() {
             let root_move = &mut self.moves[index];
@@ -189,27 +168,30 @@ impl<'a> Root<'a> {
             let candidate = worker.candidate(root_move.pv[0], (index - line) as i32 + 1);
             let [alpha, beta] =
                 [task.alpha, task.beta].map(|edge| value::shifted(edge, -root_move.favour));
-            let value =
+            let found =
                 worker.search_move::<true>(Task { alpha, beta, ..task }, &node, candidate, 0);
-            let value = value::shifted(value, root_move.favour);
             root_move.nodes += worker.nodes - nodes_before;
             if worker.is_stopped {
                 break;
             }
+            let known = root_move.reconcile(found, alpha, beta);
+            let (value, depth) = (value::shifted(known, root_move.favour), worker.root_depth);
             best_value = best_value.max(value);
             if value > task.alpha {
-                root_move.pv.truncate(1);
-                root_move.pv.extend(&worker.pvs[1]);
-                root_move.bound = if value >= task.beta { Bound::Lower } else { Bound::Exact };
-                (root_move.value, root_move.depth) = (value, worker.root_depth);
+                if known < found && value < task.beta {
+                    root_move.set_bound(value, Bound::Upper, depth);
+                } else if known > found || value >= task.beta {
+                    root_move.set_bound(value, Bound::Lower, depth);
+                } else {
+                    root_move.set_exact(value, depth, &worker.pvs[1]);
+                }
                 self.moves[line..=index].rotate_right(1);
                 task.alpha = value;
                 if value >= task.beta {
                     break;
                 }
             } else if index == line {
-                root_move.bound = Bound::Upper;
-                (root_move.value, root_move.depth) = (task.alpha, worker.root_depth);
+                root_move.set_bound(task.alpha, Bound::Upper, depth);
             }
         }
         best_value
@@ -217,13 +199,10 @@ impl<'a> Root<'a> {
 
     fn report(&mut self) -> Report {
         let known = self.moves[..self.lines].iter().enumerate();
-        let lines = known.filter(|(index, root_move)| *index == 0 || root_move.depth > 0).map(
-            |(_, root_move)| Line {
-                score: value::to_score(root_move.true_value()),
-                bound: root_move.bound,
-                pv: root_move.pv.clone(),
-            },
-        );
+        let Worker { game, table, heuristics, .. } = &mut self.worker;
+        let lines = known
+            .filter(|(index, root_move)| *index == 0 || root_move.depth > 0)
+            .map(|(_, root_move)| root_move.line(game, table, &heuristics.history));
         Report {
             lines: lines.collect(),
             depth: self.moves.first().map_or(0, |best| best.depth as u32),

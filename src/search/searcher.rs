@@ -9,7 +9,7 @@ use std::thread;
 
 use super::root::Root;
 use super::table::Table;
-use super::worker::{Experience, Shared, Worker};
+use super::worker::{Heuristics, Shared, Worker};
 use super::{Report, Request, Signals};
 use crate::OutOfMemory;
 use crate::eval::Evaluator;
@@ -41,7 +41,7 @@ pub struct Searcher {
     threads: usize,
     evaluator: Evaluator,
     /// One for each thread that has searched with this table.
-    experience: Vec<Experience>,
+    heuristics: Vec<Heuristics>,
 }
 
 impl Default for Searcher {
@@ -49,7 +49,7 @@ impl Default for Searcher {
     fn default() -> Self {
         let table = Table::new(DEFAULT_HASH_MB).expect("there is memory for the default table");
         let evaluator = Evaluator::default();
-        Self { table: Arc::new(table), threads: 1, evaluator, experience: Vec::new() }
+        Self { table: Arc::new(table), threads: 1, evaluator, heuristics: Vec::new() }
     }
 }
 
@@ -65,7 +65,7 @@ impl Searcher {
     /// If there is not that much memory; the old table then stays.
     pub fn set_hash(&mut self, megabytes: usize) -> Result<(), OutOfMemory> {
         self.table = Arc::new(Table::new(megabytes)?);
-        self.experience.clear();
+        self.heuristics.clear();
         Ok(())
     }
 
@@ -80,9 +80,9 @@ impl Searcher {
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         // An unused table is left alone, so that its pages stay unmapped.
-        if !self.experience.is_empty() {
+        if !self.heuristics.is_empty() {
             self.table.clear();
-            self.experience.iter_mut().for_each(Experience::clear);
+            self.heuristics.iter_mut().for_each(Heuristics::clear);
         }
     }
 
@@ -107,16 +107,16 @@ impl Searcher {
         on_report: &mut dyn FnMut(&Report),
     ) -> Report {
         self.table.start_search();
-        self.experience.resize_with(self.threads, Experience::default);
+        self.heuristics.resize_with(self.threads, Heuristics::default);
         let (is_over, nodes) = (AtomicBool::new(false), AtomicU64::new(0));
         let (table, evaluator) = (&*self.table, &self.evaluator);
         let shared = &Shared { request, signals, table, evaluator, is_over, nodes };
-        let (own, others) = self.experience.split_first_mut().expect("there is a thread");
+        let (own, others) = self.heuristics.split_first_mut().expect("there is a thread");
         let report = thread::scope(|scope| {
             let _end_helpers = EndOnDrop(&shared.is_over);
-            for experience in others {
+            for heuristics in others {
                 let help =
-                    move || Root::new(Worker::new(shared, experience, false)).deepen(&mut |_| {});
+                    move || Root::new(Worker::new(shared, heuristics, false)).deepen(&mut |_| {});
                 if let Err(error) = thread().spawn_scoped(scope, help) {
                     log::warn!("searching with fewer threads: {error}");
                     break;

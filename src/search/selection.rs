@@ -1,7 +1,7 @@
 //! Where the search spends its effort: what it prunes, reduces and extends.
 
 use super::node::{Candidate, Node, Task};
-use super::ordering::{Picker, Quiets};
+use super::ordering::Picker;
 use super::params::{self, PLY};
 use super::table::Entry;
 use super::value::{self, Value};
@@ -27,11 +27,11 @@ fn base_reduction(depth: i32, number: i32) -> i32 {
     params::reduction_base() + log(depth) * log(number) * params::reduction_slope() / (32 * 32)
 }
 
-/// Whether a quiet move and `depth` more plies could not lift `eval` above `alpha`.
+/// The most that a quiet move and `depth` more plies could make of `eval`, if not above `alpha`.
 #[inline(always)]
-fn is_hopeless(eval: Value, alpha: Value, depth: i32) -> bool {
-    depth <= params::futility_max_depth()
-        && eval + params::futility_base() + params::futility_margin() * depth <= alpha
+fn futility_value(eval: Option<Value>, alpha: Value, depth: i32) -> Option<Value> {
+    let hope = eval? + params::futility_base() + params::futility_margin() * depth;
+    (depth <= params::futility_max_depth() && hope <= alpha).then_some(hope.min(value::MAX_EVAL))
 }
 
 /// What searching a node without its table move showed.
@@ -39,7 +39,7 @@ pub(super) enum Singularity {
     /// The move is searched this much deeper, or shallower.
     Extend(i32),
     /// Another move cuts off as well, so the node is settled.
-    ManyCut(Value),
+    MultiCut(Value),
 }
 
 impl Worker<'_> {
@@ -112,7 +112,7 @@ impl Worker<'_> {
         }
         let mut picker = Picker::new(None, None, self.context(0));
         while !self.is_stopped
-            && let Some(mv) = picker.next_good_capture(&self.game, &self.experience.history)
+            && let Some(mv) = picker.next_good_capture(&self.game, &self.heuristics.history)
         {
             if !exchange::wins_at_least(self.game.position(), mv, raised - node.eval?) {
                 continue;
@@ -137,14 +137,15 @@ impl Worker<'_> {
         None
     }
 
-    /// Whether Eval is so far below alpha that, of the quiet moves, only a check could help.
+    /// The most that a quiet move could bring, if that is so little that only a check could help.
     #[inline(always)]
-    pub fn is_futile(&self, Task { alpha, depth, .. }: Task, node: &Node) -> bool {
-        self.is_selective
-            && node.eval.is_some_and(|eval| is_hopeless(eval, alpha, (depth - 2).max(0)))
+    pub fn futility(&self, Task { alpha, depth, .. }: Task, node: &Node) -> Option<Value> {
+        futility_value(node.eval.filter(|_| self.is_selective), alpha, (depth - 2).max(0))
     }
 
     /// Whether a move is too late, too slow or too costly to search. It may end the quiet moves.
+    ///
+    /// `best_value` allows for what a futile move might have brought.
     #[inline(always)]
     pub fn prunes_move(
         &self,
@@ -152,6 +153,7 @@ impl Worker<'_> {
         node: &Node,
         candidate: Candidate,
         picker: &mut Picker,
+        best_value: &mut Value,
     ) -> bool {
         let Task { alpha, depth, .. } = task;
         let Candidate { mv, number, history, .. } = candidate;
@@ -165,14 +167,15 @@ impl Worker<'_> {
             return !picker.is_at_good_captures() && !exchange::wins_at_least(position, mv, floor);
         }
         if number >= (params::late_move_base() + depth * depth) >> i32::from(!node.is_improving) {
-            picker.narrow_quiets(Quiets::None);
+            picker.skip_quiets();
         }
         if history < -params::history_prune_margin() * depth {
             return true;
         }
         let reduction = base_reduction(depth, number) - history * PLY / params::reduction_history();
         let reduced = (depth - 1 - reduction / PLY).max(0);
-        if node.eval.is_some_and(|eval| is_hopeless(eval, alpha, reduced)) {
+        if let Some(hope) = futility_value(node.eval, alpha, reduced) {
+            *best_value = hope.max(*best_value);
             return true;
         }
         !exchange::wins_at_least(position, mv, -params::quiet_exchange_margin() * reduced * reduced)
@@ -208,7 +211,7 @@ impl Worker<'_> {
                 1 + i32::from(!PV && others < bar - params::double_extension_margin()),
             )
         } else if !PV && others >= beta && !value::is_decisive(others) {
-            Singularity::ManyCut(others)
+            Singularity::MultiCut(others)
         } else if entry.value >= beta || is_cut {
             Singularity::Extend(-2)
         } else {

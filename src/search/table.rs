@@ -9,6 +9,7 @@ use super::Bound;
 use super::value::{self, Value};
 use crate::board::{Move, Square};
 use crate::memory::{self, OutOfMemory, SharedTable};
+use crate::rules::Game;
 
 const WAYS: usize = 4;
 const AGES: u8 = 16;
@@ -137,6 +138,11 @@ impl Table {
         let entry = found.unpack();
         let value = value::seen_after(entry.value, -(ply as i32));
         Some(Entry { value, ..entry })
+    }
+
+    /// The move that is remembered for the position of `game`, if it is legal there.
+    pub fn legal_move(&self, game: &Game) -> Option<Move> {
+        self.probe(game.position().key(), 0)?.mv.filter(|&mv| game.generator().is_legal(mv))
     }
 
     #[inline(always)]

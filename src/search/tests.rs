@@ -208,3 +208,51 @@ fn the_no_capture_limit_draws_a_won_game_unless_it_is_already_past() {
     assert_eq!(score(118), Score::Cp(0));
     assert!(matches!(score(130), Score::Cp(500..) | Score::Mate(1..)));
 }
+
+#[test]
+fn a_search_that_is_cut_off_anywhere_gives_whole_lines() {
+    let (mut searcher, mut bounds) = (Searcher::default(), 0);
+    random_play(34, 4, |game| {
+        if game.plies() % 3 != 0 || game.outcome().is_some() {
+            return;
+        }
+        let mut request = Request::new(game.clone());
+        request.limits.nodes = Some(1 + 37 * game.plies() as u64);
+        request.lines = 1 + game.plies() % 2;
+        for line in searcher.search(&request, &Signals::default(), |_| {}).lines {
+            let is_over = replayed(game, &line.pv).outcome().is_some();
+            assert!(line.pv.len() > 1 || is_over, "{} {line:?}", game.position());
+            bounds += usize::from(line.bound != Bound::Exact);
+        }
+    });
+    assert!(bounds > 10, "{bounds}");
+}
+
+#[test]
+fn a_later_iteration_never_lengthens_or_loses_a_mate() {
+    let mut mates = 0;
+    for fen in [
+        "4k4/4a4/3a5/9/9/9/9/1C7/4A4/4K4 w",
+        "4k4/4a4/3a5/9/9/9/9/4C4/4A4/3K5 b",
+        "3k5/4a4/9/9/9/9/9/2N6/9/4K4 w",
+        "2b1k4/4a4/3a5/9/9/9/9/9/R8/3K5 b",
+    ] {
+        let mut request = Request::new(game(fen, ""));
+        request.limits.nodes = Some(600_000);
+        let (mut searcher, mut shortest) = (Searcher::default(), None);
+        // A small table forgets its mates.
+        searcher.set_hash(1).unwrap();
+        searcher.search(&request, &Signals::default(), |report| {
+            let Line { score, bound, .. } = report.lines[0];
+            if let Some(known) = shortest {
+                let is_kept = matches!(score, Score::Mate(moves) if moves * known > 0 && moves.abs() <= i32::abs(known));
+                assert!(is_kept, "{fen}: {score:?} after mate {known}");
+                mates += 1;
+            }
+            if let (Score::Mate(moves), Bound::Exact) = (score, bound) {
+                shortest = Some(moves);
+            }
+        });
+    }
+    assert!(mates > 10, "{mates}");
+}

@@ -30,7 +30,9 @@ impl Budget {
         let later_moves = if clock.moves_to_go.is_some() { 0 } else { MOVES_PAST_HORIZON };
         let reserve = overhead * (moves + 1) + overhead.saturating_sub(increment) * later_moves;
         let spendable = (remaining + increment * (moves - 1)).saturating_sub(reserve);
-        let share = (spendable / moves).max(remaining / 400);
+        // On a fast clock the reserve exceeds all there is, but the increment still comes back.
+        let least = (increment * 2 / 3).min(remaining / horizon) + remaining / 400;
+        let share = (spendable / moves).max(least);
         // With a refill in sight, there are no later moves to borrow from.
         let boost = if clock.moves_to_go.is_some() { 90 } else { params::time_soft_share() as u32 };
         let soft = share * boost / 100;
@@ -151,6 +153,17 @@ mod tests {
         assert!(plain > Duration::from_secs(1));
         assert!(soft(clock(60_000, 1000, None)) > plain + Duration::from_millis(900));
         assert!(soft(clock(60_000, 0, Some(5))) > plain * 3);
+    }
+
+    #[test]
+    fn an_increment_below_the_overhead_is_still_spent_and_the_clock_lasts() {
+        let mut clock = clock(500, 5, None);
+        for _ in 0..300 {
+            let soft = Budget::new(clock, OVERHEAD).soft;
+            assert!(soft >= Duration::from_millis(2), "{clock:?}");
+            clock.remaining = (clock.remaining + clock.increment).saturating_sub(soft * 2);
+            assert!(clock.remaining > OVERHEAD * 4);
+        }
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use arrayvec::ArrayVec;
 
-use super::correction::{Corrections, Likeness};
+use super::correction::{CorrectionKeys, Corrections};
 use super::history::{Arrival, Context, History};
 use super::table::Table;
 use super::time::Timer;
@@ -32,13 +32,13 @@ pub(super) struct Shared<'a> {
 
 /// What a thread keeps from one search to the next.
 #[derive(Default)]
-pub(super) struct Experience {
+pub(super) struct Heuristics {
     pub history: History,
     pub corrections: Corrections,
     scores: Cache,
 }
 
-impl Experience {
+impl Heuristics {
     pub fn clear(&mut self) {
         self.history.clear();
         self.corrections.clear();
@@ -53,7 +53,7 @@ pub(super) struct Frame {
     pub arrival: Arrival,
     pub is_quiet_move: bool,
     pub is_pass: bool,
-    pub likeness: Likeness,
+    pub correction_keys: CorrectionKeys,
     /// Corrected Eval; none in check.
     pub eval: Option<Value>,
     pub killer: Option<Move>,
@@ -66,7 +66,7 @@ pub(super) type Pv = ArrayVec<Move, MAX_PLY>;
 pub(super) struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub table: &'a Table,
-    pub experience: &'a mut Experience,
+    pub heuristics: &'a mut Heuristics,
     pub game: Game,
     follower: Follower<'a>,
     /// Only the main thread has one.
@@ -89,7 +89,7 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>, experience: &'a mut Experience, is_main: bool) -> Self {
+    pub fn new(shared: &'a Shared<'a>, heuristics: &'a mut Heuristics, is_main: bool) -> Self {
         let mut game = shared.request.game.clone();
         // A game that goes on past our limit has a referee with a longer one.
         if game.no_capture_plies() >= game.no_capture_limit() {
@@ -99,7 +99,7 @@ impl<'a> Worker<'a> {
             arrival: Arrival::NONE,
             is_quiet_move: false,
             is_pass: false,
-            likeness: Likeness::of(game.position()),
+            correction_keys: CorrectionKeys::of(game.position()),
             eval: None,
             killer: None,
             cutoffs: 0,
@@ -107,7 +107,7 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             table: shared.table,
-            experience,
+            heuristics,
             follower: Follower::new(shared.evaluator, game.position()),
             game,
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
@@ -141,15 +141,15 @@ impl<'a> Worker<'a> {
     pub fn prefetch(&self, mv: Move) {
         let key = self.game.position().key_after(mv);
         self.table.prefetch(key);
-        self.follower.prefetch(key, &self.experience.scores);
+        self.follower.prefetch(key, &self.heuristics.scores);
     }
 
     #[inline(always)]
     pub fn make(&mut self, mv: Move) {
         let undo = self.game.make(mv);
-        self.follower.prefetch(self.game.position().key(), &self.experience.scores);
+        self.follower.prefetch(self.game.position().key(), &self.heuristics.scores);
         self.follower.make(self.ply, &undo);
-        self.frame(1).likeness = self.frame(0).likeness.after(&undo);
+        self.frame(1).correction_keys = self.frame(0).correction_keys.after(&undo);
         self.descend(Arrival::new(undo.piece, mv.to), undo.captured.is_none(), false);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
@@ -168,7 +168,7 @@ impl<'a> Worker<'a> {
     pub fn pass(&mut self) {
         self.game.pass();
         self.follower.pass(self.ply);
-        self.frame(1).likeness = self.frame(0).likeness;
+        self.frame(1).correction_keys = self.frame(0).correction_keys;
         self.table.prefetch(self.game.position().key());
         self.descend(Arrival::NONE, false, true);
     }
@@ -185,8 +185,9 @@ impl<'a> Worker<'a> {
     pub fn evaluate(&mut self) -> Value {
         const FADING_PLIES: u32 = 120;
         let (frame, position) = (&self.frames[self.ply % 256], self.game.position());
-        let correction = self.experience.corrections.of(frame.likeness, position.side_to_move());
-        let eval = self.follower.value(self.ply, position, &mut self.experience.scores);
+        let correction =
+            self.heuristics.corrections.of(frame.correction_keys, position.side_to_move());
+        let eval = self.follower.value(self.ply, position, &mut self.heuristics.scores);
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
         (eval * kept / 256 + correction).clamp(-MAX_EVAL, MAX_EVAL)

@@ -32,6 +32,7 @@ struct Analysis<'a> {
 struct JsonLine {
     #[serde(with = "JsonScore")]
     score: Score,
+    bound: &'static str,
     wdl: [u32; 3],
     pv: Vec<String>,
     text: String,
@@ -89,6 +90,11 @@ impl View {
         let game = &setup.game;
         let lines = report.lines.iter().map(|line| JsonLine {
             score: line.score,
+            bound: match line.bound {
+                Bound::Exact => "exact",
+                Bound::Lower => "lower",
+                Bound::Upper => "upper",
+            },
             wdl: wdl(game, line),
             pv: line.pv.iter().map(Move::to_string).collect(),
             text: self.moves(game, &line.pv),
