@@ -17,8 +17,15 @@ const MAX_QUIET_PLIES: u32 = 30;
 
 /// With no more attackers than this on the board, a short search is too slow to tell a fortress
 /// from a win, so the game's result counts for at least [`ENDING_RESULT_SHARE`].
-const ENDING_ATTACKERS: usize = 3;
+const ENDING_ATTACKERS: u32 = 3;
 const ENDING_RESULT_SHARE: f32 = 0.6;
+
+/// Whether so few attackers are left that a win takes a long plan, if there is one.
+pub fn is_ending(position: &Position) -> bool {
+    let attackers = [Kind::Horse, Kind::Chariot, Kind::Cannon, Kind::Soldier];
+    let count = |kind: Kind| Color::ALL.map(|side| position.pieces(side, kind).len());
+    attackers.into_iter().flat_map(count).sum::<u32>() <= ENDING_ATTACKERS
+}
 
 /// The expected result at this score.
 pub fn expectation(score: f32) -> f32 {
@@ -74,9 +81,7 @@ impl Labels {
     }
 
     fn target(&self, position: &Position, outlook: f32, winner: Option<Color>) -> f32 {
-        let is_attacker = |kind| !matches!(kind, Kind::General | Kind::Advisor | Kind::Elephant);
-        let attackers = position.placement().filter(|(_, piece)| is_attacker(piece.kind())).count();
-        let least = if attackers <= ENDING_ATTACKERS { ENDING_RESULT_SHARE } else { 0.0 };
+        let least = if is_ending(position) { ENDING_RESULT_SHARE } else { 0.0 };
         let share = (f32::from(self.result_percent) / 100.0).max(least);
         share * result(winner, position.side_to_move()) + (1.0 - share) * outlook
     }

@@ -3,7 +3,6 @@
 mod adam;
 mod arena;
 mod chances;
-mod endings;
 mod labels;
 mod openings;
 mod selfplay;

@@ -9,8 +9,8 @@ use rand::prelude::*;
 
 use crate::Failure;
 
-/// After this many lopsided openings in a row the next is taken, so that no setting can hang.
-const MAX_REJECTIONS: u32 = 1000;
+/// After this many lopsided openings in a row the last is taken, so that no setting can hang.
+const MAX_REJECTIONS: u32 = 100;
 
 /// A recipe for random openings.
 #[derive(Clone, Copy, Debug)]
@@ -34,18 +34,22 @@ impl Generator {
     ///
     /// `searcher` is cleared for each candidate, so a small hash table is quickest.
     pub fn generate(self, rng: &mut impl Rng, searcher: &mut Searcher) -> Game {
-        let mut rejections = 0;
-        loop {
-            let Some(game) = self.random_game(rng) else { continue };
-            if rejections == MAX_REJECTIONS || self.is_balanced(&game, searcher) {
-                return game;
-            }
-            rejections += 1;
-        }
+        self.wander(&Game::default(), rng, searcher).unwrap_or_default()
     }
 
-    fn random_game(self, rng: &mut impl Rng) -> Option<Game> {
-        let mut game = Game::default();
+    /// The same from the end of `base`, unless every try ends the game.
+    pub fn wander(self, base: &Game, rng: &mut impl Rng, searcher: &mut Searcher) -> Option<Game> {
+        let mut latest = None;
+        for _ in 0..if self.plies == 0 { 1 } else { MAX_REJECTIONS } {
+            let Some(game) = self.random_game(base.clone(), rng) else { continue };
+            if self.is_balanced(latest.insert(game), searcher) {
+                break;
+            }
+        }
+        latest
+    }
+
+    fn random_game(self, mut game: Game, rng: &mut impl Rng) -> Option<Game> {
         for _ in 0..self.plies {
             game.play(*game.legal_moves().choose(rng)?).ok()?;
         }

@@ -139,6 +139,7 @@ fn blame(path: &Path, error: &dyn std::fmt::Display) -> Failure {
 pub struct Writer {
     file: File,
     pub games: u64,
+    pub positions: u64,
 }
 
 impl Writer {
@@ -150,16 +151,17 @@ impl Writer {
             if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
                 return Err("another process is writing this shard".into());
             }
-            let mut games = 0;
-            let whole = scan(&file, |_| {
+            let (mut games, mut positions) = (0, 0);
+            let whole = scan(&file, |record| {
                 games += 1;
+                positions += record.moves.len() as u64;
                 Ok(())
             })?;
             file.set_len(whole)?;
             if file.seek(SeekFrom::End(0))? == 0 {
                 file.write_all(&header())?;
             }
-            Ok(Self { file, games })
+            Ok(Self { file, games, positions })
         };
         open().map_err(|error| blame(path, &error))
     }
@@ -167,6 +169,7 @@ impl Writer {
     pub fn append(&mut self, record: &Record) -> io::Result<()> {
         self.file.write_all(&record.encode())?;
         self.games += 1;
+        self.positions += record.moves.len() as u64;
         Ok(())
     }
 }

@@ -1,0 +1,125 @@
+//! One game of self-play, and when it may end early.
+
+use chuhe::board::{Color, Position};
+use chuhe::rules::{DEFAULT_NO_CAPTURE_LIMIT, Game};
+use chuhe::search::{Request, Score, Searcher, Signals, Variety};
+use rand::prelude::*;
+
+use crate::Failure;
+use crate::labels::is_ending;
+use crate::shard::Record;
+
+/// The score that a mate is stored as, less its moves.
+const MATE_SCORE: i32 = 30_000;
+const MAX_PLIES: usize = 600;
+/// Both sides must see a lead this large for [`SETTLED_PLIES`] before a game is given up.
+const WINNING_SCORE: i32 = 1400;
+const SETTLED_PLIES: usize = 8;
+/// The plies without a capture that draw a game whose lead stays within a score. A larger lead
+/// gets all the plies that the rules allow, as a win that is cut short would be taught as a draw.
+const PATIENCE: [(i32, u32); 2] = [(25, 20), (120, 40)];
+/// The share of won games that are played to the mate, so that the data shows how it is done.
+const PLAYED_OUT_SHARE: f64 = 0.15;
+/// How many times the nodes an ending gets, as its wins take long plans.
+const ENDING_EFFORT: u64 = 3;
+/// For this many plies, chance decides among moves within [`VARIETY_MARGIN`] of the best.
+const VARIED_PLIES: usize = 12;
+const VARIETY_MARGIN: u16 = 30;
+
+/// Plays from `start` at about `nodes` a move. `players` is Red and Black, or one that is both.
+pub fn play(
+    start: Position,
+    players: &mut [Searcher],
+    nodes: u64,
+    rng: &mut impl Rng,
+) -> Result<Record, Failure> {
+    players.iter_mut().for_each(Searcher::clear);
+    let mut request = Request::new(Game::new(start.clone()));
+    // The search fades its scores as the limit nears. The network must learn them unfaded.
+    request.game.set_no_capture_limit(MAX_PLIES as u32 * 2);
+    let is_played_out = is_ending(&start) || rng.random_bool(PLAYED_OUT_SHARE);
+    let (mut moves, mut red_scores) = (Vec::new(), Vec::new());
+    let winner = loop {
+        let game = &request.game;
+        if let Some(outcome) = game.outcome() {
+            break outcome.winner;
+        }
+        match adjudicate(game, &red_scores, is_played_out) {
+            Verdict::Drawn => break None,
+            Verdict::Won(winner) => break Some(winner),
+            Verdict::Open => {}
+        }
+        let (side, is_ending) = (game.position().side_to_move(), is_ending(game.position()));
+        let nodes = if is_ending { ENDING_EFFORT * nodes } else { nodes };
+        (request.limits.soft_nodes, request.limits.nodes) = (Some(nodes), Some(8 * nodes));
+        let margin = if !is_ending && moves.len() < VARIED_PLIES { VARIETY_MARGIN } else { 0 };
+        request.variety = Variety { margin, seed: rng.random() };
+        let searcher = &mut players[side.index() % players.len()];
+        let report = searcher.search(&request, &Signals::default(), |_| {});
+        let line = report.lines.first().ok_or("the search found no move")?;
+        let score = match line.score {
+            Score::Cp(score) => score,
+            Score::Mate(moves) => moves.signum() * MATE_SCORE - moves,
+        };
+        red_scores.push(if side == Color::Red { score } else { -score });
+        moves.push((line.pv[0], score as i16));
+        request.game.play(line.pv[0])?;
+    };
+    Ok(Record { start, moves, winner })
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Verdict {
+    Open,
+    Drawn,
+    Won(Color),
+}
+
+fn adjudicate(game: &Game, red_scores: &[i32], is_played_out: bool) -> Verdict {
+    let Some(latest) = red_scores.last_chunk::<SETTLED_PLIES>() else { return Verdict::Open };
+    let level = PATIENCE.iter().find(|(lead, _)| latest.iter().all(|it| it.abs() <= *lead));
+    let patience = level.map_or(DEFAULT_NO_CAPTURE_LIMIT, |&(_, plies)| plies);
+    let is_stalled = game.no_capture_plies() >= patience || game.plies() >= MAX_PLIES;
+    let leads = |sign: i32| latest.iter().all(|score| sign * score >= WINNING_SCORE);
+    let winner = [(Color::Red, 1), (Color::Black, -1)].into_iter().find(|&(_, sign)| leads(sign));
+    match winner {
+        Some((winner, _)) if is_stalled || !is_played_out => Verdict::Won(winner),
+        None if is_stalled => Verdict::Drawn,
+        _ => Verdict::Open,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn game(plies: u32) -> Game {
+        Game::new(format!("3aka3/9/9/9/9/9/9/9/9/R2K5 w {plies} 90").parse().unwrap())
+    }
+
+    #[test]
+    fn a_game_ends_early_only_when_its_scores_have_settled() {
+        assert_eq!(adjudicate(&game(0), &[-2000; 8], false), Verdict::Won(Color::Black));
+        assert_eq!(adjudicate(&game(0), &[-2000; 8], true), Verdict::Open);
+        let wavering = [2000, 2000, 2000, 2000, 2000, 300, 2000, 2000];
+        assert_eq!(adjudicate(&game(0), &wavering, false), Verdict::Open);
+        assert_eq!(adjudicate(&game(30), &[5; 8], false), Verdict::Drawn);
+    }
+
+    #[test]
+    fn a_lead_is_never_drawn_before_the_rules_would() {
+        assert_eq!(adjudicate(&game(119), &[200; 8], false), Verdict::Open);
+        assert_eq!(adjudicate(&game(120), &[200; 8], false), Verdict::Drawn);
+        assert_eq!(adjudicate(&game(120), &[1400; 8], true), Verdict::Won(Color::Red));
+    }
+
+    #[test]
+    fn scores_do_not_fade_with_the_plies_since_a_capture() {
+        let first_score = |plies: u32| {
+            let (start, mut rng) = (game(plies).position().clone(), StdRng::seed_from_u64(1));
+            play(start, &mut [Searcher::default()], 20, &mut rng).unwrap().moves[0].1
+        };
+        assert!(first_score(0) > 200);
+        assert_eq!(first_score(100), first_score(0));
+    }
+}
