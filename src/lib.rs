@@ -7,6 +7,7 @@
 //! | [`rules`] | [`Game`](rules::Game), which rules on mate, perpetual check and chase, and draws |
 //! | [`eval`] | [`Evaluator`](eval::Evaluator) |
 //! | [`search`] | [`Searcher`](search::Searcher) |
+//! | [`prover`] | [`Prover`](prover::Prover), which proves forced mates |
 //! | [`notation`] | [`read_line`](notation::read_line) and [`Notation`](notation::Notation) |
 //! | [`record`] | [`Reader`](record::Reader), for game files |
 //!
@@ -27,6 +28,7 @@ pub mod board;
 pub mod eval;
 pub mod movegen;
 pub mod notation;
+pub mod prover;
 pub mod record;
 pub mod rules;
 pub mod search;

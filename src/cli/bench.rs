@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::Failure;
-use super::flags::{SearcherFlags, depth_up_to};
-use super::output::{rate, say};
+use super::shared::Failure;
+use super::shared::flags::{SearcherFlags, depth_up_to};
+use super::shared::output::{rate, say};
 use crate::rules::Game;
 use crate::search::{MAX_DEPTH, Request, Signals};
 

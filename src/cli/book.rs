@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::flags::positive;
-use super::games::Tally;
-use super::output::{complain, say, say_json};
-use super::output_file::OutputFile;
-use super::{Failure, games, lines};
+use super::shared::flags::positive;
+use super::shared::games::Tally;
+use super::shared::output::{complain, say, say_json};
+use super::shared::output_file::OutputFile;
+use super::shared::{Failure, games, lines};
 use crate::board::{Color, Position};
 use crate::book;
 use crate::book::builder::{Builder, DEFAULT_PLIES};

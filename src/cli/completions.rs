@@ -1,10 +1,9 @@
 //! `chuhe completions`: a script that teaches a shell the commands and flags.
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
-use super::output::say;
-use super::{Cli, Failure};
+use super::shared::Failure;
+use super::shared::output::say;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -12,9 +11,9 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args, mut command: clap::Command) -> Result<(), Failure> {
     // The generator panics on a failed write, so it is kept away from stdout.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "chuhe", &mut script);
+    clap_complete::generate(args.shell, &mut command, "chuhe", &mut script);
     say(String::from_utf8_lossy(&script).trim_end())
 }

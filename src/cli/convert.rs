@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::flags::notation;
-use super::games::{BadGame, tags_in_order};
-use super::output::json_line;
-use super::output_file::{OutputFile, refuse_input};
-use super::{Failure, games};
+use super::shared::flags::notation;
+use super::shared::games::{BadGame, tags_in_order};
+use super::shared::output::json_line;
+use super::shared::output_file::{OutputFile, refuse_input};
+use super::shared::{Failure, games};
 use crate::board::Move;
 use crate::notation::Notation;
 use crate::record::{NodeId, Record};

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::Failure;
-use super::flags::{MoveFlags, RuleFlags};
-use super::output::{say, say_json};
-use super::setup::Setup;
+use super::shared::Failure;
+use super::shared::flags::{MoveFlags, RuleFlags};
+use super::shared::output::{say, say_json};
+use super::shared::setup::Setup;
 use crate::rules::{Game, Outcome};
 
 #[derive(clap::Args)]

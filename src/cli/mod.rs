@@ -1,33 +1,24 @@
 //! The command line, one file a subcommand.
 
 mod analyze;
-mod batch;
 mod bench;
 mod book;
 mod completions;
 mod convert;
-mod diagram;
-mod failure;
-mod flags;
-mod games;
-mod interrupt;
 mod judge;
-mod lines;
-mod output;
-mod output_file;
 mod perft;
 mod play;
 mod review;
 mod serve;
-mod setup;
+mod shared;
 mod solve;
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use failure::Failure;
+use shared::output;
 
 /// A xiangqi engine. With no command, it speaks UCCI, UCI or CECP on stdin and stdout.
 #[derive(Parser)]
@@ -85,8 +76,8 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Book(command) => book::run(&command),
         Command::Perft(args) => perft::run(&args),
-        Command::Completions(args) => completions::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Bench(args) => bench::run(&args),
     };
-    done.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    done.map_or_else(output::report, |()| ExitCode::SUCCESS)
 }

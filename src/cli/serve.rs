@@ -3,9 +3,9 @@
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 
-use super::Failure;
-use super::flags::SearcherFlags;
-use super::output::{note, say};
+use super::shared::Failure;
+use super::shared::flags::SearcherFlags;
+use super::shared::output::{note, say};
 use crate::web;
 
 #[derive(clap::Args)]

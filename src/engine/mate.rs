@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::search::prover::{Prover, Solution};
+use crate::prover::{Prover, Solution};
 use crate::search::{Bound, Limits, Line, Report, Request, Score, Searcher, Signals};
 
 /// Enough for a sensible move, in a few milliseconds.

@@ -6,7 +6,6 @@ use crate::board::Position;
 /// As `lab chances` fitted them to the network's games against itself at 2,000 nodes a move.
 const CAREFUL: Curves = Curves([[344.0, 66.0], [149.0, 146.0]]);
 /// The same at 300 nodes, where a lead is often thrown away, as it is between people.
-#[cfg(feature = "cli")]
 const HASTY: Curves = Curves([[423.0, 96.0], [146.0, 310.0]]);
 
 /// The chances of the side to move, in thousandths that add up to 1,000.
@@ -34,7 +33,6 @@ impl Chances {
     }
 
     /// The same if both sides make mistakes.
-    #[cfg(feature = "cli")]
     pub(crate) fn in_hasty_play(score: i32, position: &Position) -> Self {
         Self::by(HASTY, score, position)
     }

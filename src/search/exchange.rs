@@ -25,7 +25,7 @@ fn worth(piece: Option<Piece>, square: Square) -> Value {
 
 /// What `mv` captures, if anything, is worth.
 #[inline(always)]
-pub(super) fn gain(position: &Position, mv: Move) -> Value {
+pub(crate) fn gain(position: &Position, mv: Move) -> Value {
     worth(position.piece_at(mv.to), mv.to)
 }
 

@@ -3,15 +3,13 @@
 mod checks;
 mod correction;
 mod endings;
-mod exchange;
+pub(crate) mod exchange;
 mod history;
 mod node;
 mod ordering;
 mod params;
 #[cfg(feature = "cli")]
 mod prober;
-#[cfg(feature = "cli")]
-pub(crate) mod prover;
 mod quiescence;
 mod ranking;
 mod report;
@@ -24,7 +22,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 pub mod textbook;
-mod time;
+pub(crate) mod time;
 mod value;
 mod worker;
 
@@ -38,5 +36,4 @@ pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
 #[cfg(feature = "cli")]
 pub(crate) use searcher::thread;
 pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};
-#[cfg(feature = "cli")]
 pub(crate) use value::RULE_WIN;

@@ -64,7 +64,7 @@ impl Confidence {
     }
 }
 
-pub(super) struct Timer<'a> {
+pub(crate) struct Timer<'a> {
     signals: &'a Signals,
     started: Instant,
     /// When our own time began to run; none while pondering.
@@ -104,7 +104,7 @@ impl<'a> Timer<'a> {
     /// Weighs the soft limit after an iteration. Time spent pondering counts as thought.
     ///
     /// `is_obvious` says that no more thought could change the move.
-    pub fn finish_iteration(&mut self, confidence: Confidence, is_obvious: bool) {
+    pub(super) fn finish_iteration(&mut self, confidence: Confidence, is_obvious: bool) {
         self.is_satisfied = self.soft.is_some_and(|soft| {
             is_obvious || self.started.elapsed() >= soft.mul_f64(confidence.time_factor())
         });

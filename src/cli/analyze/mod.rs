@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::batch::{self, Input};
-use super::diagram::{Glyphs, Look};
-use super::flags::{LimitFlags, MoveFlags, RuleFlags, SearcherFlags, positive, thread_count};
-use super::setup::Setup;
-use super::{Failure, interrupt};
+use super::shared::batch::{self, Input};
+use super::shared::diagram::{Glyphs, Look};
+use super::shared::flags::{
+    LimitFlags, MoveFlags, RuleFlags, SearcherFlags, positive, thread_count,
+};
+use super::shared::setup::Setup;
+use super::shared::{Failure, interrupt};
 use crate::eval::Evaluator;
 use crate::rules::Game;
 use crate::search::textbook::Method;

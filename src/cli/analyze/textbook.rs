@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 use crate::board::Move;
-use crate::cli::interrupt;
+use crate::cli::shared::interrupt;
 use crate::eval::Evaluator;
 use crate::movegen::MoveList;
 use crate::search::textbook::{Method, Playable, choose, score};

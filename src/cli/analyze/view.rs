@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use crate::board::Move;
-use crate::cli::Failure;
-use crate::cli::diagram::{Look, diagram};
-use crate::cli::output::{printable, say, say_json};
-use crate::cli::setup::{Particulars, Setup};
+use crate::cli::shared::Failure;
+use crate::cli::shared::diagram::{Look, diagram};
+use crate::cli::shared::output::{printable, say, say_json};
+use crate::cli::shared::setup::{Particulars, Setup};
 use crate::eval::Chances;
 use crate::notation::Notation;
 use crate::review::JsonScore;

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::{Args, Divide, leaves};
+use super::args::{Args, Divide, leaves};
 use crate::board::Move;
-use crate::cli::Failure;
-use crate::cli::output::{say, say_json};
+use crate::cli::shared::Failure;
+use crate::cli::shared::output::{say, say_json};
 use crate::protocol::client::{Client, ClientError, Spec, SpecError};
 use crate::rules::Game;
 

@@ -1,58 +1,20 @@
 //! `chuhe perft`: counting leaves, to prove and to time the move generator.
 
 mod against;
+mod args;
 mod suite;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::Failure;
-use super::flags::{MoveFlags, thread_count};
-use super::output::{rate, say, say_json};
-use super::setup::Setup;
-use crate::board::{Move, Position};
-use crate::movegen::{MAX_PERFT_DEPTH, Perft};
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// Plies to count; with --suite, the deepest count to check
-    #[arg(required_unless_present = "suite")]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_PERFT_DEPTH)))]
-    depth: Option<u32>,
-    /// The position
-    #[arg(long, default_value = "startpos")]
-    fen: String,
-    #[command(flatten)]
-    moves: MoveFlags,
-    /// Give the count below each first move too
-    #[arg(long)]
-    divide: bool,
-    /// Check a file of lines like `FEN ;D1 44 ;D2 1920`, or stdin for `-`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves", "divide"])]
-    suite: Option<PathBuf>,
-    /// Find where another engine's moves differ: `[uci:|ucci:]COMMAND[,Option=value...]`
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["suite", "divide"])]
-    against: Option<String>,
-    /// Threads to count with
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
-    threads: usize,
-    /// A table that remembers subtrees; 0 for none
-    #[arg(long, value_name = "MB", default_value_t = 0)]
-    hash: usize,
-    /// Write the last ply's moves into a list, as a search does, instead of only counting them
-    #[arg(long)]
-    list_leaves: bool,
-    /// Print JSON, one object a line
-    #[arg(long)]
-    json: bool,
-}
-
-/// Each first move with its leaves, in the order of the moves' names.
-type Divide = Vec<(Move, u64)>;
+use super::shared::Failure;
+use super::shared::output::{rate, say, say_json};
+use super::shared::setup::Setup;
+use crate::movegen::MAX_PERFT_DEPTH;
+pub use args::Args;
+use args::leaves;
 
 #[derive(Serialize)]
 struct Count {
@@ -60,24 +22,6 @@ struct Count {
     time_ms: u128,
     #[serde(skip_serializing_if = "Option::is_none")]
     divide: Option<BTreeMap<String, u64>>,
-}
-
-impl Args {
-    fn divide(&self, position: &Position, depth: u32) -> Result<Divide, Failure> {
-        if depth == 0 {
-            return Ok(Divide::new());
-        }
-        let perft =
-            Perft { threads: self.threads, hash_mb: self.hash, list_leaves: self.list_leaves };
-        let mut divide =
-            perft.divide(position, depth, &AtomicBool::new(false)).map_err(Failure::input)?;
-        divide.sort_by_cached_key(|(mv, _)| mv.to_string());
-        Ok(divide)
-    }
-}
-
-fn leaves(divide: &Divide, depth: u32) -> u64 {
-    if depth == 0 { 1 } else { divide.iter().map(|(_, leaves)| leaves).sum() }
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {

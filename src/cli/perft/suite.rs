@@ -5,13 +5,13 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use super::{Args, leaves};
+use super::args::{Args, leaves};
 use crate::board::{Position, excerpt};
-use crate::cli::Failure;
-use crate::cli::flags::MoveFlags;
-use crate::cli::lines::Lines;
-use crate::cli::output::{bad_line, say, say_json};
-use crate::cli::setup::Setup;
+use crate::cli::shared::Failure;
+use crate::cli::shared::flags::MoveFlags;
+use crate::cli::shared::lines::Lines;
+use crate::cli::shared::output::{bad_line, say, say_json};
+use crate::cli::shared::setup::Setup;
 use crate::movegen::MAX_PERFT_DEPTH;
 
 #[derive(Serialize)]

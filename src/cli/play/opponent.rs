@@ -1,7 +1,7 @@
 //! The engine, asked for one move at a time.
 
 use crate::board::Move;
-use crate::cli::{Failure, interrupt};
+use crate::cli::shared::{Failure, interrupt};
 use crate::engine::{Settings, Thinker};
 use crate::rules::Game;
 use crate::search::Limits;

@@ -2,10 +2,10 @@
 
 use clap::ValueEnum;
 
-use super::Args;
+use super::args::Args;
 use super::contest::Contest;
 use crate::board::Position;
-use crate::cli::output::printable;
+use crate::cli::shared::output::printable;
 use crate::notation::Notation;
 use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
 

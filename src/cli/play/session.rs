@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
 
+use super::args::Args;
 use super::command::{Command, HELP};
 use super::contest::Contest;
 use super::opponent::Opponent;
-use super::{Args, resume};
+use super::resume;
 use crate::board::{Move, excerpt};
-use crate::cli::diagram::{Look, Viewpoint};
-use crate::cli::lines::{Line, Lines};
-use crate::cli::output::{complain, printable, say};
-use crate::cli::output_file::OutputFile;
-use crate::cli::{Failure, interrupt};
+use crate::cli::shared::diagram::{Look, Viewpoint};
+use crate::cli::shared::lines::{Line, Lines};
+use crate::cli::shared::output::{complain, printable, say};
+use crate::cli::shared::output_file::OutputFile;
+use crate::cli::shared::{Failure, interrupt};
 use crate::notation::{MoveError, Notation};
 
 pub struct Session<'a> {

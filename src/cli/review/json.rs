@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::board::Move;
-use crate::cli::games::tags_in_order;
+use crate::cli::shared::games::tags_in_order;
 use crate::notation::Notation;
 use crate::record::Record;
 use crate::review::{JsonScore, Mark, Review, Summaries, Verdict};

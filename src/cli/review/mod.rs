@@ -1,59 +1,20 @@
 //! `chuhe review`: what each move of a game cost, as a table, JSON, PGN or a web page.
 
+mod args;
 mod json;
 mod outputs;
 mod table;
 
-use std::path::PathBuf;
 use std::thread;
-use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::flags::{LimitFlags, RuleFlags, SearcherFlags, notation, thread_count};
-use super::{Failure, games, interrupt};
-use crate::notation::Notation;
+use super::shared::{Failure, games, interrupt};
 use crate::record::{ReadError, Record};
 use crate::review::{self, Review};
-use crate::search::{Limits, Request, Searcher};
+use crate::search::{Request, Searcher};
+pub use args::Args;
 use outputs::Outputs;
-
-const DEFAULT_TIME: Duration = Duration::from_millis(500);
-
-#[derive(clap::Args)]
-#[command(after_help = "With no limit, each position gets half a second.")]
-pub struct Args {
-    /// Game files of any usual format and encoding; `-` for stdin
-    #[arg(value_name = "FILE", required = true)]
-    files: Vec<PathBuf>,
-    /// Also write the games with scores, marks and better lines to this PGN file
-    #[arg(long, value_name = "OUT")]
-    pgn: Option<PathBuf>,
-    /// Also write one self-contained web page, with a score graph and a board
-    #[arg(long, value_name = "OUT")]
-    html: Option<PathBuf>,
-    /// Print JSON, one object a game, instead of the table
-    #[arg(long)]
-    json: bool,
-    /// How moves are written [default: wxf, but iccs in PGN]
-    #[arg(long, value_parser = notation(), ignore_case = true)]
-    notation: Option<Notation>,
-    #[command(flatten)]
-    limits: LimitFlags,
-    #[command(flatten)]
-    size: SearcherFlags,
-    /// Games to review at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
-    jobs: usize,
-    #[command(flatten)]
-    rules: RuleFlags,
-}
-
-impl Args {
-    fn limits(&self) -> Limits {
-        self.limits.or(Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() })
-    }
-}
 
 /// A game as it was read, with the name of its file.
 type Entry = (String, Result<Record, ReadError>);

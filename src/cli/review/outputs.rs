@@ -3,12 +3,13 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::args::Args;
 use super::json::JsonReview;
-use super::{Args, table};
-use crate::cli::Failure;
-use crate::cli::games::BadGame;
-use crate::cli::output::{json_line, say};
-use crate::cli::output_file::{OutputFile, refuse_input};
+use super::table;
+use crate::cli::shared::Failure;
+use crate::cli::shared::games::BadGame;
+use crate::cli::shared::output::{json_line, say};
+use crate::cli::shared::output_file::{OutputFile, refuse_input};
 use crate::notation::Notation;
 use crate::record::{ReadError, Record};
 use crate::review::Review;

@@ -6,15 +6,15 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::batch::{self, Input};
-use super::diagram::{Glyphs, Look};
-use super::flags::{
+use super::shared::batch::{self, Input};
+use super::shared::diagram::{Glyphs, Look};
+use super::shared::flags::{
     LimitFlags, MoveFlags, RuleFlags, depth_up_to, positive, seconds, thread_count,
 };
-use super::setup::Setup;
-use super::{Failure, interrupt};
+use super::shared::setup::Setup;
+use super::shared::{Failure, interrupt};
+use crate::prover::{MAX_MATE_PLIES, Prover, Solution};
 use crate::rules::Game;
-use crate::search::prover::{MAX_MATE_PLIES, Prover, Solution};
 use crate::search::{Limits, Request};
 use view::View;
 

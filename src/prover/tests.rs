@@ -8,7 +8,7 @@ use super::table::Scope;
 use super::verify::{Unverified, verify};
 use super::*;
 use crate::board::geometry::can_stand;
-use crate::board::{Color, Kind, Piece, Position, Square};
+use crate::board::{Color, Kind, Move, Piece, Position, Square};
 use crate::rules::{Game, Reason};
 use crate::search::textbook::{Method, choose, score};
 use crate::search::{Limits, Score};

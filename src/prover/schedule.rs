@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 use super::exhaustive::{Exhaustive, Finding};
 use super::fortress::Fortress;
 use super::numbers::{Hunt, Standing};
+use super::solution::{MAX_MATE_PLIES, Solution, Verdict};
 use super::table::Scope;
 use super::tree::Tree;
 use super::verify::{Unverified, verify};
-use super::{MAX_MATE_PLIES, Solution, Verdict};
 
 /// Far more than any classical run of checks has needed.
 const CHECKING_NODES: u64 = 300_000;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -32,6 +33,21 @@ pub fn note(line: impl Display) {
 /// Prints an error.
 pub fn complain(cause: impl Display) {
     note(format_args!("chuhe: {}", printable(&cause.to_string())));
+}
+
+/// Tells the user of a failure, and returns the exit status.
+pub fn report(failure: Failure) -> ExitCode {
+    let (message, status) = match failure {
+        // The reader has what it wanted, as with `| head`.
+        Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            return ExitCode::SUCCESS;
+        }
+        Failure::Output(error) => (format!("cannot write the output: {error}"), 1),
+        Failure::Input(message) => (message, 1),
+        Failure::Usage(message) => (message, 2),
+    };
+    complain(message);
+    ExitCode::from(status)
 }
 
 /// Reports a bad line of `source`, after which the rest still runs.

@@ -3,6 +3,20 @@
 //! The side to move attacks, and a mate is a checkmate or a stalemate. A win by the repetition rule
 //! is none. The shortest way to a mate never repeats a position, so "mate within so many plies" is
 //! a fact about a position and not about the path to it, and the table holds no other facts.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//!
+//! use chuhe::prover::Prover;
+//! use chuhe::rules::Game;
+//! use chuhe::search::{Request, Signals};
+//!
+//! let problem = Request::new(Game::new("3k5/9/9/9/9/9/9/9/R8/4K4 w".parse()?));
+//! let solution = Prover::new(16)?.solve(&problem, &Signals::default(), |_| ControlFlow::Continue(()));
+//! assert_eq!(solution.mate(), Some(1));
+//! assert!(solution.is_shortest());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod exhaustive;
 mod fortress;
@@ -10,73 +24,39 @@ mod guess;
 mod numbers;
 mod schedule;
 mod snapshot;
+mod solution;
 mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
 mod verify;
 
+use std::fmt;
 use std::ops::ControlFlow;
-use std::time::Duration;
 
-use super::{Request, Signals};
 use crate::OutOfMemory;
-use crate::board::Move;
+use crate::search::{Request, Signals};
 use schedule::Schedule;
+pub use solution::{MAX_MATE_PLIES, Solution, Verdict};
 use table::Table;
 use tree::Tree;
-
-/// The longest mate that is looked for.
-pub const MAX_MATE_PLIES: u32 = 199;
-
-/// What has been proved.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Verdict {
-    /// There is a forced mate, and this is the longest line of its proof.
-    Mate(Vec<Move>),
-    /// The defender can avoid mate for ever.
-    NoMate,
-    #[default]
-    Unknown,
-}
-
-/// The state of a problem.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Solution {
-    pub verdict: Verdict,
-    /// There is no mate in this many moves or fewer.
-    pub no_mate_within: u32,
-    pub nodes: u64,
-    pub elapsed: Duration,
-}
-
-impl Solution {
-    /// Empty without a mate.
-    pub fn line(&self) -> &[Move] {
-        match &self.verdict {
-            Verdict::Mate(line) => line,
-            Verdict::NoMate | Verdict::Unknown => &[],
-        }
-    }
-
-    /// The moves that the mate takes at most.
-    pub fn mate(&self) -> Option<u32> {
-        Some(self.line().len().div_ceil(2) as u32).filter(|&moves| moves > 0)
-    }
-
-    /// Whether there is a mate, and no shorter one.
-    pub fn is_shortest(&self) -> bool {
-        self.mate() == Some(self.no_mate_within + 1)
-    }
-}
 
 /// Solves one problem after another, each as if it were the first.
 pub struct Prover {
     table: Table,
 }
 
+impl fmt::Debug for Prover {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prover").finish_non_exhaustive()
+    }
+}
+
 impl Prover {
     /// A prover whose table grows to at most this size.
+    ///
+    /// # Errors
+    /// If there is not that much memory.
     pub fn new(megabytes: usize) -> Result<Self, OutOfMemory> {
         Ok(Self { table: Table::new(megabytes)? })
     }
