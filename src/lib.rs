@@ -6,12 +6,16 @@
 //! | [`movegen`] | [`Gen`](movegen::Gen) for legal moves, and [`perft`](movegen::perft()) |
 //! | [`rules`] | [`Game`](rules::Game), which rules on mate, perpetual check and chase, and draws |
 //! | [`eval`] | [`Evaluator`](eval::Evaluator) |
-//! | [`search`] | [`Searcher`](search::Searcher) |
+//! | [`search`] | [`Request`](search::Request) and [`Report`](search::Report), the two ends of a search |
 //! | [`prover`] | [`Prover`](prover::Prover), which proves forced mates |
-//! | [`notation`] | [`read_line`](notation::read_line) and [`Notation`](notation::Notation) |
+//! | [`notation`] | [`read_position`](notation::read_position), [`read_line`](notation::read_line) and [`Notation`](notation::Notation) |
 //! | [`record`] | [`Reader`](record::Reader), for game files |
+//! | [`book`] | [`Book`](book::Book) and its [`Builder`](book::Builder) |
+//! | [`engine`] | [`Engine`](engine::Engine), which plays at a level and analyses |
+//! | [`review`] | [`Review`](review::Review): what each move of a game cost |
+//! | `json` | Games and reviews as JSON, with the feature of that name |
 //!
-//! Each module uses only those above it, and none needs a feature. What these pages show keeps
+//! Each module uses only those above it, and only the last needs a feature. What these pages show keeps
 //! working in later releases. Items that they hide serve Chuhe's own binaries, and may change.
 //!
 //! ```
@@ -25,30 +29,32 @@
 //! ```
 
 pub mod board;
+pub mod book;
+pub mod engine;
 pub mod eval;
+#[cfg(feature = "json")]
+pub mod json;
 pub mod movegen;
 pub mod notation;
 pub mod prover;
 pub mod record;
+pub mod review;
 pub mod rules;
 pub mod search;
 
 // The insides of the binaries, which are no part of the library's promise.
 #[cfg(feature = "cli")]
-mod book;
-#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
-mod engine;
 #[cfg(feature = "fuzz")]
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod protocol;
-#[cfg(feature = "cli")]
-mod review;
+#[cfg(feature = "json")]
+#[doc(hidden)]
+pub mod service;
 #[cfg(feature = "cli")]
 mod web;
 

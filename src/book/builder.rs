@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use super::{Book, Entry, key};
+use super::format::Entry;
+use super::{Book, key};
 use crate::board::{Color, Move, Position};
+use crate::record::Record;
 use crate::rules::{Game, PlayError};
 
 /// How far into each game a book usually goes.
@@ -36,7 +38,8 @@ impl Builder {
 
     /// Adds a game. One with no `winner` was drawn, or its result is not known.
     ///
-    /// If one of the moves that it would take is illegal, nothing is added.
+    /// # Errors
+    /// If one of the moves that it would take is illegal; nothing is added then.
     pub fn add(
         &mut self,
         start: &Position,
@@ -58,7 +61,16 @@ impl Builder {
         Ok(())
     }
 
+    /// Adds the main line of a game, with its recorded result.
+    pub fn add_record(&mut self, record: &Record) {
+        let added = self.add(record.start(), &record.moves(), record.result().winner());
+        debug_assert!(added.is_ok(), "a record holds only legal moves");
+    }
+
     /// The book of the moves that scored and were played in at least `min_games` games.
+    ///
+    /// # Errors
+    /// If there is no such move.
     pub fn build(&self, min_games: u32) -> Result<Book, EmptyBook> {
         let mut kept: Vec<_> = (self.moves.iter())
             .filter(|(_, results)| results.games >= min_games && results.half_points > 0)
@@ -74,7 +86,11 @@ impl Builder {
                 entries.push(Entry { key, mv, weight: points.div_ceil(divisor) as u16 });
             }
         }
-        if entries.is_empty() { Err(EmptyBook(min_games.max(1))) } else { Ok(Book { entries }) }
+        if entries.is_empty() {
+            Err(EmptyBook(min_games.max(1)))
+        } else {
+            Ok(Book { entries: entries.into() })
+        }
     }
 }
 

@@ -7,15 +7,21 @@ const RECORD_BYTES: usize = 8;
 
 /// What is wrong with the contents of a book. Records are counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Damage {
+    /// It has no bytes.
     #[error("it is empty")]
     Empty,
+    /// It is a book of another format.
     #[error("it is an SQLite database, such as an .obk book, which is another format")]
     Database,
+    /// It has this many bytes, which ends it within a record.
     #[error("its {0} bytes are not a whole number of {RECORD_BYTES}-byte records")]
     Length(usize),
+    /// This record names a point that the board lacks.
     #[error("the move of record {0} is off the board")]
     OffBoard(usize),
+    /// This record has a lower key than the one before it.
     #[error("record {0} is out of order")]
     Unsorted(usize),
 }

@@ -1,6 +1,11 @@
-use super::builder::{Builder, DEFAULT_PLIES};
+use std::fs;
+
+use rand::prelude::*;
+
+use super::format::Entry;
 use super::*;
-use crate::board::Color;
+use crate::board::{Color, Move, Position};
+use crate::rules::Game;
 use crate::testing::random_play;
 
 fn mv(text: &str) -> Move {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::shared::Failure;
-use super::shared::flags::{SearcherFlags, depth_up_to};
+use super::shared::flags::{EngineFlags, depth_up_to};
 use super::shared::output::{rate, say};
 use crate::rules::Game;
 use crate::search::{MAX_DEPTH, Request, Signals};
@@ -17,17 +17,17 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 13, value_parser = depth_up_to(MAX_DEPTH))]
     depth: u32,
     #[command(flatten)]
-    size: SearcherFlags,
+    size: EngineFlags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let mut searcher = args.size.searcher()?;
+    let mut engine = args.size.engine()?;
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
     for fen in POSITIONS.lines() {
-        searcher.clear();
+        engine.clear();
         let mut request = Request::new(Game::new(fen.parse().map_err(Failure::input)?));
         request.limits.depth = Some(args.depth);
-        let report = searcher.search(&request, &Signals::default(), |_| {});
+        let report = engine.analyze(&request, &Signals::default(), |_| {});
         elapsed += request.started.elapsed();
         nodes += report.nodes;
         let best = report.best_move().map_or("none".into(), |mv| mv.to_string());

@@ -10,10 +10,9 @@ use super::shared::games::Tally;
 use super::shared::output::{complain, say, say_json};
 use super::shared::output_file::OutputFile;
 use super::shared::{Failure, games, lines};
-use crate::board::{Color, Position};
+use crate::board::Position;
 use crate::book;
-use crate::book::builder::{Builder, DEFAULT_PLIES};
-use crate::record::GameResult;
+use crate::book::{Builder, DEFAULT_PLIES};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -69,14 +68,11 @@ pub fn run(Command::Build(args): &Command) -> Result<(), Failure> {
 }
 
 fn add_games(builder: &mut Builder, paths: &[PathBuf]) -> Result<Tally, Failure> {
-    games::for_each(paths, |name, game| {
-        let Ok(game) = game else { return Ok(()) };
-        let winner = match game.result() {
-            GameResult::RedWins => Some(Color::Red),
-            GameResult::BlackWins => Some(Color::Black),
-            GameResult::Draw | GameResult::Unknown => None,
-        };
-        builder.add(game.start(), &game.moves(), winner).map_err(|error| Failure::at(name, error))
+    games::for_each(paths, |_, game| {
+        if let Ok(game) = game {
+            builder.add_record(&game);
+        }
+        Ok(())
     })
 }
 

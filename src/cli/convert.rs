@@ -3,16 +3,13 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use super::shared::flags::notation;
-use super::shared::games::{BadGame, tags_in_order};
+use super::shared::games::BadGame;
 use super::shared::output::json_line;
 use super::shared::output_file::{OutputFile, refuse_input};
 use super::shared::{Failure, games};
-use crate::board::Move;
+use crate::json;
 use crate::notation::Notation;
-use crate::record::{NodeId, Record};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -57,7 +54,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         let text = match (format, game) {
             (Format::Pgn, Ok(game)) => game.to_pgn(args.notation),
             (Format::Pgn, Err(_)) => return Ok(()),
-            (Format::Json, Ok(game)) => json_line(&JsonGame::of(&game))? + "\n",
+            (Format::Json, Ok(game)) => json_line(&json::game(&game))? + "\n",
             (Format::Json, Err(error)) => json_line(&BadGame::of(name, &error))? + "\n",
         };
         match &mut file {
@@ -67,74 +64,4 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     })?;
     file.filter(|_| tally.good > 0).map_or(Ok(()), OutputFile::commit)?;
     tally.verdict()
-}
-
-#[derive(Serialize)]
-struct JsonGame<'a> {
-    #[serde(serialize_with = "tags_in_order")]
-    tags: &'a Record,
-    start_fen: String,
-    moves: Vec<String>,
-    final_fen: String,
-    result: String,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    comment: &'a str,
-    /// Left out if it would say no more than `moves`.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tree: Vec<Node<'a>>,
-}
-
-/// The tree is a flat list, because JSON readers refuse deep nesting.
-#[derive(Serialize)]
-struct Node<'a> {
-    #[serde(rename = "move")]
-    mv: Option<String>,
-    /// The place in the list of the move before.
-    parent: Option<usize>,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    lead_in: &'a str,
-    #[serde(skip_serializing_if = "str::is_empty")]
-    comment: &'a str,
-    #[serde(skip_serializing_if = "<[u8]>::is_empty")]
-    glyphs: &'a [u8],
-}
-
-impl<'a> JsonGame<'a> {
-    fn of(game: &'a Record) -> Self {
-        let moves: Vec<String> = game.moves().iter().map(Move::to_string).collect();
-        let mut tree = tree(game);
-        let is_bare = |node: &Node| {
-            node.lead_in.is_empty() && node.comment.is_empty() && node.glyphs.is_empty()
-        };
-        if tree.len() == moves.len() && tree.iter().all(is_bare) {
-            tree.clear();
-        }
-        Self {
-            tags: game,
-            start_fen: game.start().to_string(),
-            moves,
-            final_fen: game.final_position().to_string(),
-            result: game.result().to_string(),
-            comment: game.comment(NodeId::START),
-            tree,
-        }
-    }
-}
-
-/// Every move, depth first, so the main line leads the list.
-fn tree(game: &Record) -> Vec<Node<'_>> {
-    let below = |node, parent| game.children(node).iter().rev().map(move |&child| (child, parent));
-    let mut waiting: Vec<_> = below(NodeId::START, None).collect();
-    let mut nodes = Vec::new();
-    while let Some((node, parent)) = waiting.pop() {
-        waiting.extend(below(node, Some(nodes.len())));
-        nodes.push(Node {
-            mv: game.move_to(node).map(|mv| mv.to_string()),
-            parent,
-            lead_in: game.lead_in(node),
-            comment: game.comment(node),
-            glyphs: game.glyphs(node),
-        });
-    }
-    nodes
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::shared::Failure;
 use super::shared::flags::{MoveFlags, RuleFlags};
 use super::shared::output::{say, say_json};
-use super::shared::setup::Setup;
+use super::shared::setup;
 use crate::rules::{Game, Outcome};
 
 #[derive(clap::Args)]
@@ -32,9 +32,9 @@ struct Ruling {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let whole = Setup::read(&args.position.join(" "), &args.moves).map_err(Failure::Input)?.game;
+    let whole = setup::read(&args.position.join(" "), &args.moves).map_err(Failure::input)?.game;
     let mut game = Game::new(whole.start());
-    game.set_no_capture_limit(args.rules.no_capture_limit);
+    args.rules.apply(&mut game);
     for mv in whole.moves() {
         if game.outcome().is_some() {
             break;

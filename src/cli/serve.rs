@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
 
 use super::shared::Failure;
-use super::shared::flags::SearcherFlags;
+use super::shared::flags::EngineFlags;
 use super::shared::output::{note, say};
 use crate::web;
 
@@ -14,12 +14,12 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 9010)]
     port: u16,
     #[command(flatten)]
-    size: SearcherFlags,
+    size: EngineFlags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     // A table that cannot be had is refused here, and not at the first move.
-    drop(args.size.searcher()?);
+    let settings = args.size.engine()?.settings().clone();
     let port = args.port;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         Failure::Input(match error.kind() {
@@ -32,5 +32,5 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let cannot_serve = |error| Failure::at("cannot serve", error);
     say(format_args!("http://{}/", listener.local_addr().map_err(cannot_serve)?))?;
     note("Open this address in a browser. Ctrl-C stops the server.");
-    web::serve(listener, args.size.engine_options()).map_err(cannot_serve)
+    web::serve(listener, settings).map_err(cannot_serve)
 }

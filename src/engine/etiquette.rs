@@ -1,6 +1,6 @@
 //! Draws and resignation, which the engine brings up only when asked or allowed to.
 
-use super::Settings;
+use crate::rules::Game;
 use crate::search::{Report, Score};
 
 /// A score no further than this from 0 is level.
@@ -12,31 +12,55 @@ const HOPELESS: i32 = -1800;
 /// A shallower search is too easily wrong to give up on.
 const TRUSTED_DEPTH: u32 = 6;
 
-/// What the engine says along with its move.
+/// What an engine says along with its move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Gesture {
     /// Accepts the opponent's offer, or else makes one.
     Draw,
+    /// Gives up.
     Resign,
 }
 
-impl Gesture {
-    pub(super) fn of(
-        report: &Report,
-        draw_offered: bool,
-        no_capture_plies: u32,
-        settings: &Settings,
-    ) -> Option<Self> {
+/// What is open to an engine besides moving. By default, nothing is.
+///
+/// ```
+/// use chuhe::engine::{Engine, Etiquette, Gesture};
+/// use chuhe::rules::Game;
+/// use chuhe::search::{Limits, Request, Signals};
+///
+/// let a_chariot_down = Game::new("3k5/9/9/9/r8/9/9/9/4A4/4K4 w".parse()?);
+/// let request = Request::new(a_chariot_down).with_limits(Limits::depth(3));
+/// let report = Engine::default().play(&request, &Signals::default(), |_| {});
+/// let mut etiquette = Etiquette::default();
+/// etiquette.draw_offered = true;
+/// assert_eq!(etiquette.gesture(&request.game, &report), Some(Gesture::Draw));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Etiquette {
+    /// The opponent offers a draw.
+    pub draw_offered: bool,
+    /// It may offer one itself, in a game that looks dead.
+    pub offers_draws: bool,
+    /// It may resign.
+    pub resigns: bool,
+}
+
+impl Etiquette {
+    /// What the side to move in `game` says, if `report` is its search of that position.
+    pub fn gesture(self, game: &Game, report: &Report) -> Option<Gesture> {
         let (worth, trusted) = match report.lines.first()?.score {
             Score::Cp(worth) => (worth, report.depth >= TRUSTED_DEPTH),
             Score::Mate(1..) => return None,
             Score::Mate(_) => (HOPELESS, true),
         };
-        let dead = worth.abs() <= LEVEL && no_capture_plies >= DEAD_PLIES;
-        if draw_offered && worth <= LEVEL || settings.offers_draws && dead {
-            Some(Self::Draw)
+        let dead = worth.abs() <= LEVEL && game.no_capture_plies() >= DEAD_PLIES;
+        if self.draw_offered && worth <= LEVEL || self.offers_draws && dead {
+            Some(Gesture::Draw)
         } else {
-            (settings.resigns && trusted && worth <= HOPELESS).then_some(Self::Resign)
+            (self.resigns && trusted && worth <= HOPELESS).then_some(Gesture::Resign)
         }
     }
 }

@@ -1,266 +1,214 @@
-//! The one interface that every protocol translates onto: options, a position, start and stop.
+//! The way to ask for a move: from a book, at a level, or by the full search.
 //!
-//! An [`Engine`] never blocks on a search. Its [`Worker`] thinks on another thread, and whoever
-//! runs the worker hands each [`Event::Finished`] back through [`Engine::finish`].
+//! An [`Engine`] has [`Settings`], and is asked with a [`Request`], which holds the game and the
+//! limits. It thinks on the thread that calls it; [`Signals`] let another thread stop it.
+//!
+//! ```
+//! use chuhe::engine::{Engine, Level};
+//! use chuhe::rules::Game;
+//! use chuhe::search::Limits;
+//!
+//! let mut engine = Engine::default();
+//! engine.configure(|settings| settings.level = Level::MIN)?;
+//! let mut game = Game::default();
+//! while game.plies() < 6 && let Some(mv) = engine.choose_move(&game, Limits::depth(4)) {
+//!     game.play(mv)?;
+//! }
+//! assert_eq!(game.plies(), 6);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod careless;
 mod etiquette;
 mod level;
 mod mate;
-pub mod options;
 mod settings;
-mod style;
-mod thinker;
-mod worker;
+#[cfg(test)]
+mod tests;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::{Duration, Instant};
+use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 
-use crate::board::{Move, Position};
+use rand::prelude::*;
+
+use crate::OutOfMemory;
+use crate::board::Move;
 use crate::eval::Evaluator;
 use crate::rules::Game;
-use crate::search::{Limits, Prober, Remembered, Report, Request, Searcher, Signals};
-pub use etiquette::Gesture;
-use level::{LEVELS, Level};
+use crate::search::{Limits, Report, Request, Searcher, Signals, Variety};
+pub use etiquette::{Etiquette, Gesture};
+pub use level::Level;
+use level::Manner;
 pub use settings::Settings;
-use style::Style;
-pub use thinker::Thinker;
-pub use worker::{Answer, Event, Worker};
-use worker::{Controls, Job, Task};
 
-/// A count this deep takes seconds, so a script may expect to wait for it.
-const DEEPEST_QUICK_COUNT: u32 = 6;
-/// Ponder hits save about this share of the clock a move, which is as good as an increment.
-const PONDER_SAVING: u32 = 128;
+/// Enough for a score and a reply to ponder on, once the move is chosen.
+const CONFIRMING_DEPTH: u32 = 4;
+/// How many times its nodes a hasty level may take to finish an iteration.
+const HASTY_OVERRUN: u64 = 3;
 
-/// An order to search the engine's position.
-#[derive(Clone, Debug, Default)]
-pub struct Go {
-    pub limits: Limits,
-    /// Hold the answer until [`Engine::stop`].
-    pub infinite: bool,
-    /// Hold the answer, and the clock, until [`Engine::ponder_hit`].
-    pub ponder: bool,
-    /// The opponent offers a draw.
-    pub draw_offered: bool,
-    /// The only moves to consider.
-    pub only: Option<Vec<Move>>,
-    /// Search the position after this move instead.
-    pub after: Option<Move>,
-}
-
-/// What the engine is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum State {
-    Idle,
-    /// A perft that will soon be done.
-    QuickCount,
-    /// Work that ends by itself.
-    Bounded,
-    /// A search that waits to be stopped, or for a ponder hit.
-    Unbounded,
-    /// Stopped, with the answer about to come.
-    Stopping,
-}
-
-/// The work in hand, from its start until its answer is taken.
-struct Running {
-    /// [`State::QuickCount`], [`State::Bounded`] or [`State::Unbounded`].
-    extent: State,
-    infinite: bool,
-    draw_offered: bool,
-    no_capture_plies: u32,
-    controls: Arc<Controls>,
-    prober: Prober,
-    answer: Option<Answer>,
-}
-
-/// A position, the settings, and at most one piece of work.
+/// A player and analyst. It keeps no game, only what its searches have learnt.
 pub struct Engine {
-    pub settings: Settings,
-    /// None after a refused position, so that no other one is searched in its place.
-    game: Option<Game>,
-    banned: Vec<Move>,
-    /// The worker holds this lock while it searches, so it is taken here only when idle.
-    searcher: Arc<Mutex<Searcher>>,
-    jobs: mpsc::Sender<Job>,
-    running: Option<Running>,
+    settings: Settings,
+    searcher: Searcher,
+    rng: StdRng,
+    /// The rule that the hash table's scores assume.
+    no_capture_limit: Option<u32>,
 }
 
 impl Engine {
-    /// An engine at the start position, and the worker that does its thinking.
-    pub fn new() -> (Self, Worker) {
-        let searcher = Arc::default();
-        let (jobs, worker) = Worker::new(Arc::clone(&searcher));
-        let engine = Self {
-            settings: Settings::default(),
-            game: Some(Game::default()),
-            banned: Vec::new(),
-            searcher,
-            jobs,
-            running: None,
-        };
-        (engine, worker)
-    }
-
-    pub fn game(&self) -> Option<&Game> {
-        self.game.as_ref()
-    }
-
-    pub fn game_mut(&mut self) -> Option<&mut Game> {
-        self.game.as_mut()
-    }
-
-    /// Replaces the position, and lifts every ban.
-    pub fn set_game(&mut self, game: Option<Game>) {
-        self.game = game;
-        self.banned.clear();
-    }
-
-    /// Replaces the moves that are not to be played in this position.
-    pub fn ban(&mut self, moves: Vec<Move>) {
-        self.banned = moves;
-    }
-
-    /// Forgets every earlier search. The engine must be idle.
-    pub fn clear(&mut self) {
-        self.searcher().clear();
-    }
-
-    /// What the hash table holds on `position`, at any time.
-    pub fn probe(&self, position: &Position) -> Option<Remembered> {
-        match &self.running {
-            Some(running) => running.prober.probe(position),
-            None => Prober::new(&self.searcher()).probe(position),
-        }
-    }
-
-    pub fn state(&self) -> State {
-        match &self.running {
-            None => State::Idle,
-            Some(running) if running.controls.signals.is_stopped() => State::Stopping,
-            Some(running) if running.controls.signals.is_pondering() => State::Unbounded,
-            Some(running) => running.extent,
-        }
-    }
-
-    /// Starts a search whose time runs from `started`. The engine must be idle.
+    /// An engine that has searched nothing yet.
     ///
-    /// Without a position the answer has no move, but is held like any other.
-    pub fn start(&mut self, go: &Go, started: Instant) {
-        let unbounded = go.infinite || go.limits == Limits::default();
-        let extent = if unbounded { State::Unbounded } else { State::Bounded };
-        let style = self.style(go, unbounded);
-        self.searcher().set_evaluator(match style.level {
-            Level::Full => self.settings.evaluator(),
-            // So that a level keeps its strength when the network grows stronger.
-            Level::Careless(_) | Level::Hasty(_) => Evaluator::Classical,
-        });
-        let task = self.request(go, started).map(Box::new).map(|request| match go.limits.mate {
-            Some(_) => Task::Prove { request, hash_mb: self.settings.hash_mb },
-            None => Task::Search(request, style),
-        });
-        self.begin(task, extent, go);
+    /// # Errors
+    /// If there is no memory for the hash table.
+    pub fn new(settings: Settings) -> Result<Self, OutOfMemory> {
+        let mut engine = Self::default();
+        engine.configure(|own| *own = settings)?;
+        Ok(engine)
     }
 
-    /// Starts a perft. The engine must be idle.
-    pub fn count(&mut self, depth: u32) {
-        let extent = if depth <= DEEPEST_QUICK_COUNT { State::QuickCount } else { State::Bounded };
-        let threads = self.settings.threads;
-        let position = self.game().map(|game| Box::new(game.position().clone()));
-        let task = position.map(|position| Task::Count { position, depth, threads });
-        self.begin(task, extent, &Go::default());
+    /// How it thinks.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
-    /// Ends the work in hand, which still gives its answer.
-    pub fn stop(&self) {
-        if let Some(running) = &self.running {
-            running.controls.stop();
+    /// Changes the settings. Earlier searches are remembered, unless the change outdates them.
+    ///
+    /// # Errors
+    /// If there is no memory for the hash table; nothing has changed then.
+    pub fn configure(&mut self, change: impl FnOnce(&mut Settings)) -> Result<(), OutOfMemory> {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        if settings.hash_mb != self.settings.hash_mb {
+            self.searcher.set_hash(settings.hash_mb)?;
         }
-    }
-
-    /// Turns a pondering search into a timed one.
-    pub fn ponder_hit(&mut self, draw_offered: bool) {
-        if let Some(running) = &mut self.running {
-            running.draw_offered |= draw_offered;
-            running.controls.signals.ponder_hit();
+        if settings.seed != self.settings.seed {
+            self.rng = rng(settings.seed);
         }
+        self.searcher.set_threads(settings.threads);
+        self.settings = settings;
+        Ok(())
     }
 
-    /// Takes in the worker's [`Event::Finished`].
-    pub fn finish(&mut self, answer: Answer) {
-        if let Some(running) = &mut self.running {
-            running.answer = Some(answer);
+    /// Forgets every earlier search, and so answers as a new engine with its settings would.
+    pub fn clear(&mut self) {
+        self.searcher.clear();
+        self.rng = rng(self.settings.seed);
+    }
+
+    /// The move of [`Engine::play`], for a caller that needs nothing else. None if none is legal.
+    pub fn choose_move(&mut self, game: &Game, limits: Limits) -> Option<Move> {
+        let request = Request::new(game.clone()).with_limits(limits);
+        self.play(&request, &Signals::default(), |_| {}).best_move()
+    }
+
+    /// Chooses a move as an opponent does: from its books, at its level and with its variety.
+    ///
+    /// In all else it is [`Engine::analyze`].
+    pub fn play(
+        &mut self,
+        request: &Request,
+        signals: &Signals,
+        on_report: impl FnMut(&Report),
+    ) -> Report {
+        fn tighten<T: Ord + Copy>(limit: &mut Option<T>, most: T) {
+            *limit = Some(limit.map_or(most, |limit| limit.min(most)));
         }
-    }
-
-    /// The answer to the work in hand, once it is both known and due. The engine is then idle.
-    pub fn take_answer(&mut self) -> Option<(Answer, Option<Gesture>)> {
-        let running = self.running.take_if(|running| {
-            let signals = &running.controls.signals;
-            let held = !signals.is_stopped() && (running.infinite || signals.is_pondering());
-            running.answer.is_some() && !held
-        })?;
-        let answer = running.answer?;
-        let gesture = match &answer {
-            Answer::Search(report) => {
-                Gesture::of(report, running.draw_offered, running.no_capture_plies, &self.settings)
-            }
-            Answer::Count(_) => None,
+        if request.limits.mate.is_some() {
+            return self.analyze(request, signals, on_report);
+        }
+        let manner = self.settings.level.manner();
+        let evaluator = match manner {
+            Manner::Full => self.settings.evaluator.clone(),
+            Manner::Careless(_) | Manner::Hasty(_) => Evaluator::Classical,
         };
-        Some((answer, gesture))
+        self.prepare(&request.game, evaluator);
+
+        let mut request = request.clone();
+        if let Some(chosen) = self.choose_unsearched(&request, signals) {
+            request.banned =
+                request.game.legal_moves().into_iter().filter(|&mv| mv != chosen).collect();
+            tighten(&mut request.limits.depth, CONFIRMING_DEPTH);
+        } else if let Manner::Hasty(nodes) = manner {
+            tighten(&mut request.limits.soft_nodes, nodes);
+            tighten(&mut request.limits.nodes, HASTY_OVERRUN * nodes);
+        }
+        if request.variety.margin == 0 {
+            request.variety = Variety { margin: self.settings.variety, seed: self.rng.random() };
+        }
+        self.searcher.search(&request, signals, on_report)
     }
 
-    fn request(&self, go: &Go, started: Instant) -> Option<Request> {
-        let mut game = self.game.clone()?;
-        game.set_no_capture_limit(self.settings.no_capture_limit);
-        if let Some(mv) = go.after {
-            game.play(mv).ok()?;
-        }
-        let allowed = |mv: &Move| {
-            !self.banned.contains(mv) && go.only.as_ref().is_none_or(|only| only.contains(mv))
-        };
-        let banned = game.legal_moves().into_iter().filter(|mv| !allowed(mv)).collect();
-        let mut limits = go.limits;
-        if let Some(clock) = limits.clock.as_mut().filter(|_| self.settings.ponder) {
-            clock.increment += clock.remaining / PONDER_SAVING;
-        }
-        let overhead = Duration::from_millis(self.settings.overhead_ms.into());
-        let lines = self.settings.lines;
-        Some(Request { limits, banned, lines, overhead, started, ..Request::new(game) })
-    }
-
-    fn style(&self, go: &Go, unbounded: bool) -> Style {
-        let settings = &self.settings;
-        let wants_truth = settings.analysing || settings.lines > 1;
-        if wants_truth || unbounded && !go.ponder {
-            return Style::analysis();
-        }
-        Style {
-            books: if settings.uses_book { Arc::clone(&settings.books) } else { Arc::default() },
-            level: LEVELS[settings.level - 1],
-            variety: settings.variety,
+    /// Finds the best moves at full strength, whatever the books, the level and the variety.
+    ///
+    /// `on_report` hears of each iteration, and last of the report that is returned. With
+    /// [`Limits::mate`](Limits#structfield.mate), the [prover](crate::prover) does the work.
+    ///
+    /// ```
+    /// use chuhe::engine::Engine;
+    /// use chuhe::rules::Game;
+    /// use chuhe::search::{Limits, Request, Signals};
+    ///
+    /// let mut request = Request::new(Game::default()).with_limits(Limits::depth(5));
+    /// request.lines = 3;
+    /// let report = Engine::default().analyze(&request, &Signals::default(), |_| {});
+    /// assert_eq!((report.depth, report.lines.len()), (5, 3));
+    /// ```
+    pub fn analyze(
+        &mut self,
+        request: &Request,
+        signals: &Signals,
+        on_report: impl FnMut(&Report),
+    ) -> Report {
+        self.prepare(&request.game, self.settings.evaluator.clone());
+        if request.limits.mate.is_some() {
+            mate::search(request, self.settings.hash_mb, &mut self.searcher, signals, on_report)
+        } else {
+            self.searcher.search(request, signals, on_report)
         }
     }
 
-    fn begin(&mut self, task: Option<Task>, extent: State, go: &Go) {
-        let signals = if go.ponder { Signals::pondering() } else { Signals::default() };
-        let controls = Arc::new(Controls::new(signals));
-        let prober = Prober::new(&self.searcher());
-        let job = task.map(|task| Job { task, controls: Arc::clone(&controls) });
-        let sent = job.is_some_and(|job| self.jobs.send(job).is_ok());
-        self.running = Some(Running {
-            extent,
-            infinite: go.infinite,
-            draw_offered: go.draw_offered,
-            no_capture_plies: self.game().map_or(0, Game::no_capture_plies),
-            controls,
-            prober,
-            answer: (!sent).then(|| Answer::Search(Report::default())),
-        });
+    /// A view of the hash table that another thread can use during a search.
+    #[cfg(feature = "cli")]
+    pub(crate) fn table_reader(&self) -> crate::search::TableReader {
+        crate::search::TableReader::new(&self.searcher)
     }
 
-    fn searcher(&self) -> MutexGuard<'_, Searcher> {
-        debug_assert!(self.running.is_none(), "the worker may hold the searcher");
-        self.searcher.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Forgets scores that come from another evaluation, or from other rules.
+    fn prepare(&mut self, game: &Game, evaluator: Evaluator) {
+        self.searcher.set_evaluator(evaluator);
+        let limit = game.no_capture_limit();
+        if self.no_capture_limit.replace(limit).is_some_and(|old| old != limit) {
+            self.searcher.clear();
+        }
     }
+
+    fn choose_unsearched(&mut self, request: &Request, signals: &Signals) -> Option<Move> {
+        let Self { settings, searcher, rng, .. } = self;
+        let from_book =
+            settings.books.iter().find_map(|book| book.choose(&request.game, &request.banned, rng));
+        from_book.or_else(|| match settings.level.manner() {
+            Manner::Careless(carelessness) => carelessness.choose(request, searcher, signals, rng),
+            Manner::Hasty(_) | Manner::Full => None,
+        })
+    }
+}
+
+impl Default for Engine {
+    /// An engine with the default [`Settings`].
+    fn default() -> Self {
+        let (settings, searcher) = (Settings::default(), Searcher::default());
+        Self { rng: rng(settings.seed), settings, searcher, no_capture_limit: None }
+    }
+}
+
+impl fmt::Debug for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Engine").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}
+
+/// WebAssembly has no operating system to ask for chance, so the time goes into the seed too.
+fn rng(seed: Option<u64>) -> StdRng {
+    let unforeseen = || RandomState::new().hash_one(web_time::SystemTime::now());
+    StdRng::seed_from_u64(seed.unwrap_or_else(unforeseen))
 }

@@ -1,76 +1,53 @@
-//! What the options have been set to.
+//! All that can be chosen about an engine.
 
-use std::sync::Arc;
-
-use super::level::LEVELS;
+use super::Level;
 use crate::book::Book;
-use crate::eval::{Evaluator, Network};
-use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
+use crate::eval::Evaluator;
 use crate::search::DEFAULT_HASH_MB;
 
-pub const DEFAULT_OVERHEAD_MS: u32 = 10;
-
-/// The values of the options that the searcher does not keep itself.
-#[derive(Clone, Debug)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent switches")]
+/// How an [`Engine`](super::Engine) thinks. The rules are not here: each game holds its own.
+///
+/// ```
+/// use chuhe::engine::{Engine, Settings};
+/// use chuhe::eval::Evaluator;
+///
+/// let mut settings = Settings::default();
+/// settings.hash_mb = 1;
+/// settings.evaluator = Evaluator::Classical;
+/// assert_eq!(Engine::new(settings)?.settings().hash_mb, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Settings {
+    /// The threads of one search, counting the caller's. With the default of 1, none is started.
     pub threads: usize,
-    /// For the mate prover, whose table is its own.
+    /// The size of the hash table, at least 1. A search for a mate may take as much again.
     pub hash_mb: usize,
-    pub lines: usize,
-    pub overhead_ms: u32,
-    pub ponder: bool,
-    pub no_capture_limit: u32,
-    pub milliseconds: bool,
-    pub batch: bool,
-    pub ranks_from_one: bool,
-    pub offers_draws: bool,
-    pub resigns: bool,
-    pub log_file: String,
-    pub uses_book: bool,
-    pub books: Arc<[Book]>,
-    /// From 1.
-    pub level: usize,
+    /// How positions are judged. A level below the best plays with the classical Eval regardless,
+    /// so that it keeps its strength when the network grows stronger.
+    pub evaluator: Evaluator,
+    /// How strongly it plays.
+    pub level: Level,
+    /// The opening books that it plays from, asked in this order.
+    pub books: Vec<Book>,
+    /// How much worse than the best a move may look and still be played, a horse being about 400.
     pub variety: u16,
-    pub analysing: bool,
-    pub shows_chances: bool,
-    pub uses_network: bool,
-    pub network: Network,
-}
-
-impl Settings {
-    pub fn evaluator(&self) -> Evaluator {
-        if self.uses_network {
-            Evaluator::Network(self.network.clone())
-        } else {
-            Evaluator::Classical
-        }
-    }
+    /// Fixes what books, levels and variety leave to chance. Without one, no two games are alike.
+    pub seed: Option<u64>,
 }
 
 impl Default for Settings {
+    /// Full strength on one thread, with the built-in network and no book.
     fn default() -> Self {
         Self {
             threads: 1,
             hash_mb: DEFAULT_HASH_MB,
-            lines: 1,
-            overhead_ms: DEFAULT_OVERHEAD_MS,
-            ponder: false,
-            no_capture_limit: DEFAULT_NO_CAPTURE_LIMIT,
-            milliseconds: true,
-            batch: false,
-            ranks_from_one: false,
-            offers_draws: false,
-            resigns: false,
-            log_file: String::new(),
-            uses_book: true,
-            books: Arc::default(),
-            level: LEVELS.len(),
+            evaluator: Evaluator::default(),
+            level: Level::MAX,
+            books: Vec::new(),
             variety: 0,
-            analysing: false,
-            shows_chances: false,
-            uses_network: true,
-            network: Network::built_in(),
+            seed: None,
         }
     }
 }

@@ -5,8 +5,10 @@
 
 mod cecp;
 pub mod client;
+mod driver;
 mod input;
 mod logging;
+mod options;
 mod output;
 mod queue;
 #[cfg(feature = "fuzz")]
@@ -19,7 +21,7 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::{io, panic, thread};
 
-use crate::engine::{Engine, Worker};
+use driver::{Driver, Worker};
 use output::Output;
 #[cfg(feature = "fuzz")]
 pub(crate) use rehearsal::rehearse;
@@ -28,8 +30,8 @@ use session::Session;
 /// Speaks to a GUI on stdin and stdout until it quits or its input ends.
 pub fn run() {
     logging::init();
-    let (engine, worker) = Engine::new();
-    let session = Session::new(engine, Output::new(io::stdout()));
+    let (driver, worker) = Driver::new();
+    let session = Session::new(driver, Output::new(io::stdout()));
     let shared = Arc::new(Shared { session: session.into(), changed: Condvar::new() });
     let for_worker = Arc::clone(&shared);
     let (ended, first_end) = mpsc::channel();

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use super::driver::State;
 use super::input::{Line, MAX_LINE_BYTES};
-use crate::engine::State;
 
 /// Input is left unread while this many lines, or this many bytes, are waiting.
 const MAX_LINES: usize = 4096;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 
+use super::driver::Driver;
 use super::input::{self, Line};
 use super::output::Output;
 use super::session::Session;
-use crate::engine::Engine;
 
 /// A fuzzer must not choose files to open, nor how much memory or how many threads to take.
 const RISKY_WORDS: [&str; 5] = ["file", "hash", "memory", "threads", "cores"];
@@ -18,9 +18,9 @@ fn is_risky(line: &Line) -> bool {
 /// # Panics
 /// If the session does, or if it outlives its input.
 pub fn rehearse(greeting: &str, commands: &[u8]) {
-    let (mut engine, worker) = Engine::new();
-    super::translator::set_option(&mut engine, "Hash", "1");
-    let mut session = Session::new(engine, Output::new(io::sink()));
+    let (mut driver, worker) = Driver::new();
+    super::translator::set_option(&mut driver, "Hash", "1");
+    let mut session = Session::new(driver, Output::new(io::sink()));
     let finish_search = |session: &mut Session| worker.cut_short(|event| session.on_event(event));
 
     let mut stream = greeting.as_bytes().chain(&b"\n"[..]).chain(commands);

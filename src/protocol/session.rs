@@ -3,12 +3,12 @@
 use std::time::Instant;
 
 use super::cecp::{self, Cecp};
+use super::driver::{Driver, Event, State};
 use super::input::{Line, split_word};
 use super::output::Output;
 use super::queue::{Queue, Step, Turn};
 use super::translator::{Ends, Translator};
 use super::universal::{self, Dialect, Universal};
-use crate::engine::{Engine, Event, State};
 
 #[derive(Clone, Copy)]
 enum Protocol {
@@ -55,10 +55,10 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(engine: Engine, out: Output) -> Self {
+    pub fn new(driver: Driver, out: Output) -> Self {
         let protocol = Protocol::Universal(Dialect::Uci);
         Self {
-            ends: Ends { engine, out },
+            ends: Ends { driver, out },
             queue: Queue::default(),
             protocol,
             translator: protocol.translator(),
@@ -98,7 +98,7 @@ impl Session {
                 self.ends.out.flush();
             }
             Event::Finished(answer) => {
-                self.ends.engine.finish(answer);
+                self.ends.driver.finish(answer);
                 self.advance();
             }
         }
@@ -113,8 +113,8 @@ impl Session {
 
     /// Gives the engine's answer, if it is due.
     fn conclude(&mut self) -> bool {
-        let stopped = self.ends.engine.state() == State::Stopping;
-        let Some((answer, gesture)) = self.ends.engine.take_answer() else { return false };
+        let stopped = self.ends.driver.state() == State::Stopping;
+        let Some((answer, gesture)) = self.ends.driver.take_answer() else { return false };
         self.translator.conclude(answer, gesture, &mut self.ends);
         if !stopped {
             self.free_since = Instant::now();
@@ -124,8 +124,8 @@ impl Session {
 
     /// Acts on the next command, if one has its turn.
     fn step(&mut self) -> bool {
-        let state = self.ends.engine.state();
-        match (self.queue.next(state, self.ends.engine.settings.batch), state) {
+        let state = self.ends.driver.state();
+        match (self.queue.next(state, self.ends.driver.options.batch), state) {
             (Step::Execute(mut line), _) => {
                 if let Some(protocol) = Protocol::chosen_by(&line) {
                     self.translator = protocol.translator();
@@ -133,16 +133,16 @@ impl Session {
                 line.arrived = line.arrived.max(self.free_since);
                 self.translator.execute(&line, &mut self.ends);
             }
-            (Step::Stop, _) => self.ends.engine.stop(),
+            (Step::Stop, _) => self.ends.driver.stop(),
             (Step::Cancel, _) => {
                 self.translator.cancel();
-                self.ends.engine.stop();
+                self.ends.driver.stop();
             }
-            (Step::Wait, State::Unbounded) if self.input_ended => self.ends.engine.stop(),
+            (Step::Wait, State::Unbounded) if self.input_ended => self.ends.driver.stop(),
             (Step::Wait, State::Idle) if self.input_ended => self.ends.out.close(),
             (Step::Wait, State::Idle) => {
                 let Some(go) = self.translator.background() else { return false };
-                self.ends.engine.start(&go, Instant::now());
+                self.ends.driver.start(&go, Instant::now());
             }
             (Step::Wait, _) => return false,
         }

@@ -1,11 +1,12 @@
 //! What every protocol has in common.
 
+use super::driver::{Answer, Driver, Go};
 use super::input::Line;
 use super::logging;
+use super::options;
 use super::output::Output;
 use crate::board::excerpt;
-use crate::engine::options::Spec;
-use crate::engine::{Answer, Engine, Gesture, Go};
+use crate::engine::Gesture;
 use crate::search::Report;
 
 /// The engine's name, as a GUI shows it.
@@ -13,7 +14,7 @@ pub const NAME: &str = concat!("Chuhe ", env!("CARGO_PKG_VERSION"));
 
 /// The two ends that a translator stands between.
 pub struct Ends {
-    pub engine: Engine,
+    pub driver: Driver,
     pub out: Output,
 }
 
@@ -38,13 +39,14 @@ pub trait Translator: Send {
 }
 
 /// Sets an option of the idle engine, or says why not. None if no option has that name.
-pub fn set_option(engine: &mut Engine, name: &str, value: &str) -> Option<Result<(), String>> {
-    let old_log = engine.settings.log_file.clone();
-    let mut outcome = Spec::find(name)?.set(engine, value).map_err(|error| error.to_string());
-    if engine.settings.log_file != old_log
-        && let Err(error) = logging::direct_to(&engine.settings.log_file)
+pub fn set_option(driver: &mut Driver, name: &str, value: &str) -> Option<Result<(), String>> {
+    let old_log = driver.options.log_file.clone();
+    let mut outcome =
+        driver.set_option(options::find(name)?, value).map_err(|error| error.to_string());
+    if driver.options.log_file != old_log
+        && let Err(error) = logging::direct_to(&driver.options.log_file)
     {
-        engine.settings.log_file = old_log;
+        driver.options.log_file = old_log;
         outcome = Err(format!("cannot open `{}`: {error}", excerpt(value)));
     }
     Some(outcome.map_err(|reason| format!("{}: {reason}", excerpt(name))))

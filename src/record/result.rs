@@ -29,6 +29,15 @@ impl GameResult {
         }
     }
 
+    /// None for a draw, and for a result that is not known.
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Self::RedWins => Some(Color::Red),
+            Self::BlackWins => Some(Color::Black),
+            Self::Draw | Self::Unknown => None,
+        }
+    }
+
     /// Reads the value of a result field. Sites that write a letter mean it for Red.
     pub(super) fn from_field(value: &str) -> Self {
         match (value.trim(), first_token(value.trim())) {

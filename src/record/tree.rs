@@ -6,7 +6,7 @@ use super::source::is_line_break;
 use super::{Fault, GameResult, Limit, MAX_NESTING, MAX_TREE_MOVES};
 use crate::board::{Move, Position};
 use crate::notation::{LineError, checked};
-use crate::rules::MAX_GAME_PLIES;
+use crate::rules::{Game, MAX_GAME_PLIES};
 
 /// A place in a [`Record`]: its start, or the position after one of its moves.
 ///
@@ -105,6 +105,15 @@ impl Record {
     /// The moves of the main line.
     pub fn moves(&self) -> Vec<Move> {
         self.main_line().filter_map(|node| self.move_to(node)).collect()
+    }
+
+    /// The main line, played out under the default rules.
+    pub fn to_game(&self) -> Game {
+        let mut game = Game::new(self.start.clone());
+        for mv in self.moves() {
+            game.make(mv);
+        }
+        game
     }
 
     /// The node after each move of the main line.

@@ -2,30 +2,23 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::board::{Color, Position};
 use crate::eval::Chances;
 use crate::search::Score;
 
-/// Spells a [`Score`] as `{"cp":31}` or `{"mate":4}`, under `#[serde(with = "JsonScore")]`.
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Score", rename_all = "lowercase")]
-pub enum JsonScore {
-    Cp(i32),
-    Mate(i32),
-}
-
 /// A score, and the side to move that it speaks for.
 #[derive(Clone, Copy, Debug)]
 pub struct Standing {
+    /// For `side`.
     pub score: Score,
+    /// The side to move.
     pub side: Color,
     /// The share of the point that it can expect, a draw being half.
     expected: f64,
 }
 
 impl Standing {
+    /// What `score` means for the side to move in `position`.
     pub fn new(score: Score, position: &Position) -> Self {
         let chances = Chances::in_hasty_play(score.worth(), position);
         let expected = f64::from(2 * chances.win + chances.draw) / 2000.0;
@@ -40,8 +33,8 @@ impl Standing {
     /// The score of the move that led here, as a search would give it to the mover.
     pub fn for_last_mover(self) -> Score {
         match self.score {
-            Score::Cp(value) => Score::Cp(-value),
-            Score::Mate(moves @ ..=0) => Score::Mate(1 - moves),
+            Score::Cp(value) => Score::Cp(value.saturating_neg()),
+            Score::Mate(moves @ ..=0) => Score::Mate(1_i32.saturating_sub(moves)),
             Score::Mate(moves) => Score::Mate(-moves),
         }
     }

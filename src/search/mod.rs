@@ -8,8 +8,6 @@ mod history;
 mod node;
 mod ordering;
 mod params;
-#[cfg(feature = "cli")]
-mod prober;
 mod quiescence;
 mod ranking;
 mod report;
@@ -19,6 +17,8 @@ mod root_move;
 mod searcher;
 mod selection;
 mod table;
+#[cfg(feature = "cli")]
+mod table_reader;
 #[cfg(test)]
 mod tests;
 pub mod textbook;
@@ -29,11 +29,11 @@ mod worker;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use params::tunables;
-#[cfg(feature = "cli")]
-pub(crate) use prober::{Prober, Remembered};
 pub use report::{Bound, Line, Report, Score};
 pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
 #[cfg(feature = "cli")]
 pub(crate) use searcher::thread;
 pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};
+#[cfg(feature = "cli")]
+pub(crate) use table_reader::{Remembered, TableReader};
 pub(crate) use value::RULE_WIN;

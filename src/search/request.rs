@@ -23,6 +23,16 @@ pub struct Clock {
 /// A search ends at the first limit that it reaches. With none it runs to [`MAX_DEPTH`].
 ///
 /// However tight they are, the first iteration gives a legal move.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// use chuhe::search::Limits;
+///
+/// let mut limits = Limits::move_time(Duration::from_secs(2));
+/// limits.depth = Some(20);
+/// assert_eq!(limits.nodes, None);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -38,6 +48,33 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// Stop on finding a mate in at most this many moves.
     pub mate: Option<u32>,
+}
+
+impl Limits {
+    /// Only a last iteration.
+    pub fn depth(depth: u32) -> Self {
+        Self { depth: Some(depth), ..Self::default() }
+    }
+
+    /// Only a number of nodes.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// Only a time for this move.
+    pub fn move_time(move_time: Duration) -> Self {
+        Self { move_time: Some(move_time), ..Self::default() }
+    }
+
+    /// Only a game clock.
+    pub fn clock(clock: Clock) -> Self {
+        Self { clock: Some(clock), ..Self::default() }
+    }
+
+    /// Only a mate in at most this many moves. If there is none, the search may never end.
+    pub fn mate(mate: u32) -> Self {
+        Self { mate: Some(mate), ..Self::default() }
+    }
 }
 
 /// Lets chance decide among moves that are nearly equal, at no cost in depth.
@@ -84,6 +121,11 @@ impl Request {
             overhead: Duration::ZERO,
             started: Instant::now(),
         }
+    }
+
+    /// The same search, with these limits.
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
     }
 }
 

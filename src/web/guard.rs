@@ -4,11 +4,11 @@ use hyper::StatusCode;
 use hyper::header::{HOST, ORIGIN};
 use hyper::http::request::Parts;
 
-use super::refusal::Refusal;
+use super::denial::Denial;
 
 /// A foreign name that resolves to this machine shows in `Host`, and a foreign page in `Origin`.
-pub fn admit(request: &Parts) -> Result<(), Refusal> {
-    let forbid = |cause| Err(Refusal::new(StatusCode::FORBIDDEN, cause));
+pub fn admit(request: &Parts) -> Result<(), Denial> {
+    let forbid = |cause| Err(Denial::new(StatusCode::FORBIDDEN, cause));
     let mut hosts = request.headers.get_all(HOST).iter();
     let host = hosts.next().filter(|_| hosts.next().is_none()).and_then(|host| host.to_str().ok());
     let is_target = |host: &&str| request.uri.authority().is_none_or(|target| target == host);

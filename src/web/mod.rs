@@ -1,18 +1,12 @@
-//! The local server, its page, and the same page as a file that holds reviews.
-//!
-//! The server keeps no game. Each request carries its own, so tabs cannot disturb each other, and
-//! each answer says all that the page needs of the rules.
+//! The local server over the [service](crate::service), its page, and the same page as a file that holds reviews.
 
 mod assets;
-mod games;
+mod denial;
+mod engines;
 mod guard;
-mod refusal;
 mod reply;
 pub mod report;
 mod routes;
-mod searches;
-mod thinkers;
-mod view;
 
 use std::convert::Infallible;
 use std::io;
@@ -26,19 +20,17 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::net::TcpStream;
 use tokio::sync::Semaphore;
 
-use routes::Routes;
-use thinkers::EngineOptions;
+use crate::engine::Settings;
+use routes::{PATIENCE, Routes};
 
 /// Further connections wait their turn. A browser opens about six.
 const MAX_CONNECTIONS: usize = 128;
 const MAX_HEAD_BYTES: usize = 64 << 10;
-/// How long a client may take over the head of a request, and again over its body.
-const PATIENCE: Duration = Duration::from_secs(30);
 
 /// Serves the page until the process ends.
-pub fn serve(listener: TcpListener, options: EngineOptions) -> io::Result<()> {
+pub fn serve(listener: TcpListener, settings: Settings) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let routes = Arc::new(Routes::new(options));
+    let routes = Arc::new(Routes::new(settings));
     let connections = Arc::new(Semaphore::new(MAX_CONNECTIONS));
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;

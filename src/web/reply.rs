@@ -2,17 +2,17 @@
 
 use std::convert::Infallible;
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use http_body_util::{Either, Full};
 use hyper::Response;
 use hyper::body::{Body, Bytes, Frame};
 use hyper::header::{self, HeaderValue};
-use serde::Serialize;
-use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
-use super::refusal::Refusal;
-use super::view::json_text;
+use super::denial::Denial;
+use crate::search::Signals;
 
 /// The page loads nothing from elsewhere, runs no inline script, and is in no other site's frame.
 const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; \
@@ -24,21 +24,22 @@ pub fn whole(media_type: &'static str, body: impl Into<Bytes>) -> Reply {
     with_headers(media_type, Either::Left(Full::new(body.into())))
 }
 
-pub fn json(value: &impl Serialize) -> Reply {
-    whole("application/json", json_text(value))
+pub fn json(text: String) -> Reply {
+    whole("application/json", text)
 }
 
-pub fn refuse(refusal: &Refusal) -> Reply {
-    let mut reply = json(refusal);
-    *reply.status_mut() = refusal.status;
+pub fn deny(denial: &Denial) -> Reply {
+    let mut reply = json(denial.refusal.to_json());
+    *reply.status_mut() = denial.status;
     reply
 }
 
-/// A reply that lasts as long as its feed.
-pub fn stream() -> (Feed, Reply) {
+/// A feed of lines, and a reply that lasts as long. If the reader goes first, `signals` are stopped.
+pub fn stream(signals: Arc<Signals>) -> (impl FnMut(String), Reply) {
     // A search has only so much to say, and must not wait for a slow reader.
     let (sender, receiver) = unbounded_channel();
-    (Feed(sender), with_headers("application/x-ndjson", Either::Right(Lines(receiver))))
+    let feed = move |line: String| drop(sender.send((line + "\n").into()));
+    (feed, with_headers("application/x-ndjson", Either::Right(Lines { receiver, signals })))
 }
 
 fn with_headers(media_type: &'static str, body: Either<Full<Bytes>, Lines>) -> Reply {
@@ -53,22 +54,16 @@ fn with_headers(media_type: &'static str, body: Either<Full<Bytes>, Lines>) -> R
     reply
 }
 
-/// The writing end of a [`stream`].
-pub struct Feed(UnboundedSender<Bytes>);
-
-impl Feed {
-    pub fn send(&self, value: &impl Serialize) {
-        // A reader that has gone shows in `is_read`.
-        let _ = self.0.send((json_text(value) + "\n").into());
-    }
-
-    /// False once the connection has closed.
-    pub fn is_read(&self) -> bool {
-        !self.0.is_closed()
-    }
+pub struct Lines {
+    receiver: UnboundedReceiver<Bytes>,
+    signals: Arc<Signals>,
 }
 
-pub struct Lines(UnboundedReceiver<Bytes>);
+impl Drop for Lines {
+    fn drop(&mut self) {
+        self.signals.stop();
+    }
+}
 
 impl Body for Lines {
     type Data = Bytes;
@@ -78,6 +73,6 @@ impl Body for Lines {
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        self.0.poll_recv(context).map(|line| line.map(|line| Ok(Frame::data(line))))
+        self.receiver.poll_recv(context).map(|line| line.map(|line| Ok(Frame::data(line))))
     }
 }

@@ -1,12 +1,10 @@
 //! Reviews as one HTML file that needs no server: [`opening`], a [`game`] for each, and [`CLOSING`].
 
-use serde_json::json;
-
 use super::assets::{PAGE, REPORT_SCRIPT, SHARED_SCRIPTS, SHARED_STYLES};
-use super::view::{GameView, ReviewView, json_text};
 use crate::notation::Notation;
 use crate::record::Record;
-use crate::review::{Review, title};
+use crate::review::Review;
+use crate::service;
 
 pub const CLOSING: &str = "</body>\n</html>\n";
 
@@ -38,12 +36,7 @@ pub fn opening(notation: Option<Notation>) -> String {
 }
 
 pub fn game(record: &Record, review: &Review) -> String {
-    let data = json!({
-        "title": title(record),
-        "game": GameView::of(record).without_legal_moves(),
-        "review": ReviewView::of(record, review),
-    });
     // With no `<` in it, no text of the game can end the element.
-    let data = json_text(&data).replace('<', "\\u003c");
+    let data = service::saved_review(record, review).replace('<', "\\u003c");
     format!("<script type=\"application/json\">{data}</script>\n")
 }

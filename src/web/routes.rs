@@ -1,18 +1,22 @@
 //! Which request gets which answer, and how large it may be.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::{Method, Request, StatusCode};
-use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
-use super::refusal::Refusal;
+use super::denial::Denial;
+use super::engines::Engines;
 use super::reply::{self, Reply};
-use super::thinkers::{EngineOptions, Thinkers};
-use super::{PATIENCE, assets, games, guard, searches};
+use super::{assets, guard};
+use crate::engine::Settings;
+use crate::service::{self, Refusal, Search};
 
+/// How long a client may take over the head of a request, and again over its body.
+pub const PATIENCE: Duration = Duration::from_secs(30);
 /// Room for a FEN and the longest game.
 const MAX_LINE_BYTES: usize = 256 << 10;
 /// For a file, or a game with its variations. `files.js` has the same number.
@@ -21,47 +25,48 @@ const MAX_FILE_BYTES: usize = 32 << 20;
 const MAX_FILES: usize = 2;
 
 pub struct Routes {
-    thinkers: Arc<Thinkers>,
+    engines: Arc<Engines>,
     files: Arc<Semaphore>,
 }
 
 impl Routes {
-    pub fn new(options: EngineOptions) -> Self {
-        Self { thinkers: Thinkers::new(options).into(), files: Semaphore::new(MAX_FILES).into() }
+    pub fn new(settings: Settings) -> Self {
+        Self { engines: Engines::new(settings).into(), files: Semaphore::new(MAX_FILES).into() }
     }
 
     pub async fn answer(&self, request: Request<Incoming>) -> Reply {
-        self.route(request).await.unwrap_or_else(|refusal| reply::refuse(&refusal))
+        self.route(request).await.unwrap_or_else(|denial| reply::deny(&denial))
     }
 
-    async fn route(&self, request: Request<Incoming>) -> Result<Reply, Refusal> {
+    async fn route(&self, request: Request<Incoming>) -> Result<Reply, Denial> {
         let (head, body) = request.into_parts();
         guard::admit(&head)?;
-        let not_found = || Refusal::new(StatusCode::NOT_FOUND, "there is no such page");
+        let not_found = || Denial::new(StatusCode::NOT_FOUND, "there is no such page");
         match (&head.method, head.uri.path()) {
             (&Method::GET | &Method::HEAD, path) => {
                 let (media_type, text) = assets::find(path).ok_or_else(not_found)?;
                 Ok(reply::whole(media_type, text))
             }
-            (&Method::POST, "/api/play") => games::play(&order(body).await?),
+            (&Method::POST, "/api/play") => Ok(reply::json(service::play(&order(body).await?)?)),
             (&Method::POST, "/api/game") => {
-                self.with_file(body, |bytes| games::unfold(&parse(bytes)?)).await
+                self.with_file(body, service::unfold).await.map(reply::json)
             }
             (&Method::POST, "/api/pgn") => {
-                self.with_file(body, |bytes| games::pgn(parse(bytes)?)).await
+                let text = self.with_file(body, service::pgn).await?;
+                Ok(reply::whole("text/plain; charset=utf-8", text))
             }
             (&Method::POST, "/api/open") => {
                 let number = game_number(head.uri.query())?;
-                self.with_file(body, move |bytes| games::open(bytes, number)).await
+                self.with_file(body, move |file| service::open(file, number)).await.map(reply::json)
             }
             (&Method::POST, "/api/choose") => {
-                self.thinkers.start(searches::choose(&order(body).await?)?).await
+                self.engines.start(Search::choose(&order(body).await?)?).await
             }
             (&Method::POST, "/api/analyze") => {
-                self.thinkers.start(searches::analyze(&order(body).await?)?).await
+                self.engines.start(Search::analyze(&order(body).await?)?).await
             }
             (&Method::POST, "/api/review") => {
-                self.thinkers.start(searches::review(&order(body).await?)?).await
+                self.engines.start(Search::review(&order(body).await?)?).await
             }
             _ => Err(not_found()),
         }
@@ -71,36 +76,32 @@ impl Routes {
     async fn with_file(
         &self,
         body: Incoming,
-        work: impl FnOnce(&[u8]) -> Result<Reply, Refusal> + Send + 'static,
-    ) -> Result<Reply, Refusal> {
-        let turn = Arc::clone(&self.files).acquire_owned().await.map_err(Refusal::internal)?;
+        work: impl FnOnce(&[u8]) -> Result<String, Refusal> + Send + 'static,
+    ) -> Result<String, Denial> {
+        let turn = Arc::clone(&self.files).acquire_owned().await.map_err(Denial::internal)?;
         let bytes = read(body, MAX_FILE_BYTES).await?;
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(&bytes)
         });
-        task.await.map_err(Refusal::internal)?
+        Ok(task.await.map_err(Denial::internal)??)
     }
 }
 
-fn game_number(query: Option<&str>) -> Result<Option<usize>, Refusal> {
+fn game_number(query: Option<&str>) -> Result<Option<usize>, Denial> {
     let number = |query: &str| query.strip_prefix("game=")?.parse().ok();
-    let refusal = || Refusal::bad_request("expected a query such as `game=1`");
+    let refusal = || Denial::bad_request("expected a query such as `game=1`");
     query.map(|query| number(query).ok_or_else(refusal)).transpose()
 }
 
-async fn order<T: DeserializeOwned>(body: Incoming) -> Result<T, Refusal> {
-    parse(&read(body, MAX_LINE_BYTES).await?)
+async fn order(body: Incoming) -> Result<Bytes, Denial> {
+    read(body, MAX_LINE_BYTES).await
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Refusal> {
-    serde_json::from_slice(bytes).map_err(Refusal::bad_request)
-}
-
-async fn read(body: Incoming, limit: usize) -> Result<Bytes, Refusal> {
+async fn read(body: Incoming, limit: usize) -> Result<Bytes, Denial> {
     let too_large = || {
         let cause = format!("the request is larger than the limit of {} KiB", limit >> 10);
-        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
+        Denial::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
     };
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
@@ -108,7 +109,7 @@ async fn read(body: Incoming, limit: usize) -> Result<Bytes, Refusal> {
     match tokio::time::timeout(PATIENCE, Limited::new(body, limit).collect()).await {
         Ok(Ok(collected)) => Ok(collected.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(error)) => Err(Refusal::bad_request(error)),
-        Err(_) => Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, "the request never ended")),
+        Ok(Err(error)) => Err(Denial::bad_request(error)),
+        Err(_) => Err(Denial::new(StatusCode::REQUEST_TIMEOUT, "the request never ended")),
     }
 }

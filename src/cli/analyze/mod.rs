@@ -10,15 +10,14 @@ use clap::ValueEnum;
 
 use super::shared::batch::{self, Input};
 use super::shared::diagram::{Glyphs, Look};
-use super::shared::flags::{
-    LimitFlags, MoveFlags, RuleFlags, SearcherFlags, positive, thread_count,
-};
-use super::shared::setup::Setup;
+use super::shared::flags::{EngineFlags, LimitFlags, MoveFlags, RuleFlags, positive, thread_count};
+use super::shared::setup;
 use super::shared::{Failure, interrupt};
+use crate::engine::Engine;
 use crate::eval::Evaluator;
 use crate::rules::Game;
 use crate::search::textbook::Method;
-use crate::search::{Limits, Report, Request, Searcher};
+use crate::search::{Limits, Report, Request};
 use view::View;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -41,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = positive())]
     lines: usize,
     #[command(flatten)]
-    size: SearcherFlags,
+    size: EngineFlags,
     /// Positions of a file to search at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     jobs: usize,
@@ -72,7 +71,7 @@ enum Search {
 }
 
 enum Finder {
-    Full(Box<Searcher>),
+    Full(Box<Engine>),
     Textbook { method: Method, evaluator: Evaluator, seed: u64 },
 }
 
@@ -90,15 +89,13 @@ impl Analyst {
             Ok(Finder::Textbook { method, evaluator, seed: args.seed.unwrap_or_else(rand::random) })
         };
         let finder = match args.search {
-            Search::Full => Finder::Full(Box::new(args.size.searcher()?)),
+            Search::Full => Finder::Full(Box::new(args.size.engine()?)),
             Search::Alphabeta => textbook(Method::AlphaBeta)?,
             Search::Minimax => textbook(Method::Minimax)?,
         };
         let limits = args.limits.or(match finder {
-            Finder::Full(_) => Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() },
-            Finder::Textbook { .. } => {
-                Limits { depth: Some(DEFAULT_TEXTBOOK_DEPTH), ..Limits::default() }
-            }
+            Finder::Full(_) => Limits::move_time(DEFAULT_TIME),
+            Finder::Textbook { .. } => Limits::depth(DEFAULT_TEXTBOOK_DEPTH),
         });
         Ok(Self { finder, limits, lines: args.lines })
     }
@@ -107,9 +104,9 @@ impl Analyst {
         let request =
             || Request { limits: self.limits, lines: self.lines, ..Request::new(game.clone()) };
         match &mut self.finder {
-            Finder::Full(searcher) => {
-                searcher.clear();
-                searcher.search(&request(), interrupt::signals(), on_report)
+            Finder::Full(engine) => {
+                engine.clear();
+                engine.analyze(&request(), interrupt::signals(), on_report)
             }
             Finder::Textbook { method, evaluator, seed } => {
                 textbook::search(request(), *method, evaluator.clone(), *seed, on_report)
@@ -131,7 +128,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn analyze_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
     let mut analyst = Analyst::new(args)?;
-    let setup = Setup::read_under(text, &args.moves, args.rules).map_err(Failure::Input)?;
+    let setup = setup::read_under(text, &args.moves, args.rules).map_err(Failure::input)?;
     let game = &setup.game;
     if args.json {
         return view.json(&setup, &analyst.search(game, |_| {}), None);

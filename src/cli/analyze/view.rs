@@ -6,10 +6,9 @@ use crate::board::Move;
 use crate::cli::shared::Failure;
 use crate::cli::shared::diagram::{Look, diagram};
 use crate::cli::shared::output::{printable, say, say_json};
-use crate::cli::shared::setup::{Particulars, Setup};
+use crate::cli::shared::setup::Particulars;
 use crate::eval::Chances;
-use crate::notation::Notation;
-use crate::review::JsonScore;
+use crate::notation::{Notation, Setup};
 use crate::rules::Game;
 use crate::search::{Bound, Line, Report, Score};
 
@@ -30,7 +29,6 @@ struct Analysis<'a> {
 
 #[derive(Serialize)]
 struct JsonLine {
-    #[serde(with = "JsonScore")]
     score: Score,
     bound: &'static str,
     wdl: [u32; 3],
@@ -106,7 +104,7 @@ impl View {
             nodes: report.nodes,
             time_ms: report.elapsed.as_millis(),
             lines: lines.collect(),
-            particulars: setup.particulars(line),
+            particulars: Particulars::of(setup, line),
         })
     }
 

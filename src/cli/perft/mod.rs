@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::shared::Failure;
 use super::shared::output::{rate, say, say_json};
-use super::shared::setup::Setup;
+use super::shared::setup;
 use crate::movegen::MAX_PERFT_DEPTH;
 pub use args::Args;
 use args::leaves;
@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     if let Some(path) = &args.suite {
         return suite::check(path, depth, args);
     }
-    let game = Setup::read(&args.fen, &args.moves).map_err(Failure::Input)?.game;
+    let game = setup::read(&args.fen, &args.moves).map_err(Failure::input)?.game;
     if let Some(command) = &args.against {
         return against::compare(command, game, depth, args);
     }

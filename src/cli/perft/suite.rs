@@ -8,11 +8,10 @@ use serde::Serialize;
 use super::args::{Args, leaves};
 use crate::board::{Position, excerpt};
 use crate::cli::shared::Failure;
-use crate::cli::shared::flags::MoveFlags;
 use crate::cli::shared::lines::Lines;
 use crate::cli::shared::output::{bad_line, say, say_json};
-use crate::cli::shared::setup::Setup;
 use crate::movegen::MAX_PERFT_DEPTH;
+use crate::notation::read_position;
 
 #[derive(Serialize)]
 struct Check {
@@ -81,7 +80,7 @@ fn tally(lines: Lines, name: &str, deepest: u32, args: &Args) -> Result<Tally, F
 
 /// A position, and its count at each depth.
 fn read_case(line: &str) -> Result<(Position, Vec<(u32, u64)>), String> {
-    let setup = Setup::read(line, &MoveFlags::default())?;
+    let setup = read_position(line).map_err(|why| why.to_string())?;
     let is_label = |text: &&String| {
         let opcode = text.split_whitespace().next().unwrap_or_default();
         matches!(opcode, "id" | "c0" | "hmvc" | "fmvn")

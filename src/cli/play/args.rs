@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::command::HELP;
 use crate::cli::shared::diagram::Glyphs;
 use crate::cli::shared::flags::{MoveFlags, RuleFlags, depth_up_to, seconds};
-use crate::engine::Settings;
+use crate::engine::Level;
 use crate::search::MAX_DEPTH;
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     pub side: Option<Side>,
     /// The engine's strength, from 1 for a beginner to 10 for its best
     #[arg(long, value_name = "N", default_value_t = 5)]
-    #[arg(value_parser = depth_up_to(Settings::default().level as u32))]
+    #[arg(value_parser = depth_up_to(Level::MAX.number()))]
     pub level: u32,
     /// Where the game starts
     #[arg(long, default_value = "startpos")]

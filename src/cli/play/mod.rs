@@ -10,10 +10,10 @@ mod session;
 use std::time::Duration;
 
 use super::shared::Failure;
-use super::shared::setup::Setup;
+use super::shared::setup;
 use crate::board::Color;
 use crate::book::Book;
-use crate::engine::Settings;
+use crate::engine::{Level, Settings};
 use crate::search::Limits;
 pub use args::Args;
 use args::Side;
@@ -25,18 +25,17 @@ use session::Session;
 const VARIETY: u16 = 10;
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let game = Setup::read_under(&args.fen, &args.moves, args.rules).map_err(Failure::Input)?.game;
+    let game = setup::read_under(&args.fen, &args.moves, args.rules).map_err(Failure::input)?.game;
     let player = match args.side {
         Some(Side::Red) => Color::Red,
         Some(Side::Black) => Color::Black,
         None => game.position().side_to_move(),
     };
-    let books = args.book.iter().map(|path| Book::open(path));
+    let books = args.book.iter().map(Book::open);
     let settings = Settings {
-        level: args.level as usize,
+        level: Level::new(args.level).unwrap_or_default(),
         variety: VARIETY,
         books: books.collect::<Result<_, _>>().map_err(Failure::input)?,
-        no_capture_limit: args.rules.no_capture_limit,
         ..Settings::default()
     };
     let move_time = args.time.or(Some(Duration::from_secs(1)));

@@ -2,36 +2,35 @@
 
 use crate::board::Move;
 use crate::cli::shared::{Failure, interrupt};
-use crate::engine::{Settings, Thinker};
+use crate::engine::{Engine, Settings};
 use crate::rules::Game;
-use crate::search::Limits;
+use crate::search::{Limits, Report, Request};
 
 pub struct Opponent {
-    thinker: Thinker,
+    engine: Engine,
     limits: Limits,
 }
 
 impl Opponent {
     pub fn new(settings: Settings, limits: Limits) -> Result<Self, Failure> {
-        let mut thinker =
-            Thinker::new().map_err(|error| Failure::at("cannot start the engine", error))?;
-        thinker.engine.settings = settings;
-        Ok(Self { thinker, limits })
+        let engine =
+            Engine::new(settings).map_err(|error| Failure::at("cannot start the engine", error))?;
+        Ok(Self { engine, limits })
     }
 
     /// Its move at its level. None after Ctrl-C.
     pub fn reply(&mut self, game: &Game) -> Option<Move> {
-        self.think(game, false)
+        let request = Request::new(game.clone()).with_limits(self.limits);
+        unless_interrupted(&self.engine.play(&request, interrupt::signals(), |_| {}))
     }
 
     /// The best move that it can find, whatever its level. None after Ctrl-C.
     pub fn hint(&mut self, game: &Game) -> Option<Move> {
-        self.think(game, true)
+        let request = Request::new(game.clone()).with_limits(self.limits);
+        unless_interrupted(&self.engine.analyze(&request, interrupt::signals(), |_| {}))
     }
+}
 
-    fn think(&mut self, game: &Game, analysing: bool) -> Option<Move> {
-        self.thinker.engine.settings.analysing = analysing;
-        let is_wanted = || !interrupt::signals().is_stopped();
-        self.thinker.think(game, self.limits, is_wanted, |_| {})?.best_move()
-    }
+fn unless_interrupted(report: &Report) -> Option<Move> {
+    report.best_move().filter(|_| !interrupt::signals().is_stopped())
 }

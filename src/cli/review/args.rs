@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::cli::shared::flags::{LimitFlags, RuleFlags, SearcherFlags, notation, thread_count};
+use crate::cli::shared::flags::{EngineFlags, LimitFlags, RuleFlags, notation, thread_count};
 use crate::notation::Notation;
 use crate::search::Limits;
 
@@ -30,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     pub limits: LimitFlags,
     #[command(flatten)]
-    pub size: SearcherFlags,
+    pub size: EngineFlags,
     /// Games to review at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     pub jobs: usize,
@@ -40,6 +40,6 @@ pub struct Args {
 
 impl Args {
     pub fn limits(&self) -> Limits {
-        self.limits.or(Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() })
+        self.limits.or(Limits::move_time(DEFAULT_TIME))
     }
 }

@@ -1,7 +1,6 @@
 //! `chuhe review`: what each move of a game cost, as a table, JSON, PGN or a web page.
 
 mod args;
-mod json;
 mod outputs;
 mod table;
 
@@ -10,9 +9,9 @@ use std::thread;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::shared::{Failure, games, interrupt};
+use crate::engine::Engine;
 use crate::record::{ReadError, Record};
 use crate::review::{self, Review};
-use crate::search::{Request, Searcher};
 pub use args::Args;
 use outputs::Outputs;
 
@@ -21,39 +20,38 @@ type Entry = (String, Result<Record, ReadError>);
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut outputs = Outputs::create(args)?;
-    let mut searchers =
-        (0..args.jobs).map(|_| args.size.searcher()).collect::<Result<Vec<_>, _>>()?;
+    let mut engines = (0..args.jobs).map(|_| args.size.engine()).collect::<Result<Vec<_>, _>>()?;
     let mut round = Vec::new();
     let tally = games::for_each(&args.files, |name, game| {
         round.push((name.to_owned(), game));
         if round.len() < args.jobs {
             return Ok(());
         }
-        review_round(&std::mem::take(&mut round), &mut searchers, args, &mut outputs)
+        review_round(&std::mem::take(&mut round), &mut engines, args, &mut outputs)
     })?;
-    review_round(&round, &mut searchers, args, &mut outputs)?;
+    review_round(&round, &mut engines, args, &mut outputs)?;
     if tally.good > 0 {
         outputs.commit()?;
     }
     tally.verdict()
 }
 
-/// Reviews a game on each searcher, and writes them in order.
+/// Reviews a game on each engine, and writes them in order.
 fn review_round(
     round: &[Entry],
-    searchers: &mut [Searcher],
+    engines: &mut [Engine],
     args: &Args,
     outputs: &mut Outputs,
 ) -> Result<(), Failure> {
     let records = round.iter().filter_map(|(_, game)| game.as_ref().ok());
     let progress = progress_bar(records.clone().map(|record| record.moves().len() + 1).sum());
     let reviews = thread::scope(|scope| {
-        let start = |(record, searcher)| {
+        let start = |(record, engine)| {
             let progress = &progress;
-            let job = move || review_game(record, searcher, args, progress);
+            let job = move || review_game(record, engine, args, progress);
             crate::search::thread().spawn_scoped(scope, job)
         };
-        let jobs = records.zip(searchers).map(start).collect::<Result<Vec<_>, _>>()?;
+        let jobs = records.zip(engines).map(start).collect::<Result<Vec<_>, _>>()?;
         Ok(jobs.into_iter().map(|job| job.join().expect("a review does not panic")).collect())
     });
     progress.finish_and_clear();
@@ -72,19 +70,17 @@ fn review_round(
 /// Starts afresh, so that no game depends on those before it. Ctrl-C leaves no review.
 fn review_game(
     record: &Record,
-    searcher: &mut Searcher,
+    engine: &mut Engine,
     args: &Args,
     progress: &ProgressBar,
 ) -> Option<Review> {
-    let signals = interrupt::signals();
-    searcher.clear();
-    let findings = review::examine(record, args.rules.no_capture_limit, |game, on_report| {
-        let request = Request { limits: args.limits(), ..Request::new(game.clone()) };
-        let report = searcher.search(&request, signals, on_report);
-        progress.inc(1);
-        (!signals.is_stopped()).then_some(report)
-    })?;
-    Some(Review::new(record, findings))
+    let mut game = record.to_game();
+    args.rules.apply(&mut game);
+    engine.clear();
+    let on_progress = |_| progress.inc(1);
+    let findings =
+        review::examine(&game, engine, args.limits(), interrupt::signals(), on_progress)?;
+    Some(Review::new(&game, findings))
 }
 
 /// It shows only on a terminal.

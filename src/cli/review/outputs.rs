@@ -3,17 +3,26 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::args::Args;
-use super::json::JsonReview;
 use super::table;
 use crate::cli::shared::Failure;
 use crate::cli::shared::games::BadGame;
 use crate::cli::shared::output::{json_line, say};
 use crate::cli::shared::output_file::{OutputFile, refuse_input};
+use crate::json;
 use crate::notation::Notation;
 use crate::record::{ReadError, Record};
 use crate::review::Review;
 use crate::web::report;
+
+#[derive(Serialize)]
+struct FromFile<'a, T> {
+    file: &'a str,
+    #[serde(flatten)]
+    review: T,
+}
 
 pub struct Outputs {
     json: bool,
@@ -50,7 +59,7 @@ impl Outputs {
         }
         let notation = self.notation.unwrap_or(Notation::Wxf);
         self.print(&if self.json {
-            json_line(&JsonReview::of(file, record, review, notation))?
+            json_line(&FromFile { file, review: json::review(record, review, notation) })?
         } else {
             table::table(record, review, notation)
         })

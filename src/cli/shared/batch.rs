@@ -14,9 +14,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::flags::{MoveFlags, RuleFlags};
 use super::lines::{Line, Lines};
 use super::output::bad_line;
-use super::setup::Setup;
+use super::setup;
 use super::{Failure, interrupt};
 use crate::board::{Piece, excerpt};
+use crate::notation::Setup;
 use crate::rules::Game;
 
 /// How many answers of each worker may wait behind a slow one.
@@ -78,7 +79,7 @@ pub fn search_each<T: Send + 'static, S: FnMut(&Game) -> T + Send + 'static>(
     let worker = |_| {
         let (mut search, moves) = (new_search()?, moves.clone());
         Ok(move |text: &str| {
-            let setup = Setup::read_under(text, &moves, rules)?;
+            let setup = setup::read_under(text, &moves, rules).map_err(|why| why.to_string())?;
             let found = search(&setup.game);
             Ok((setup, found))
         })

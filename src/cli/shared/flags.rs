@@ -6,14 +6,15 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::Failure;
+use crate::engine::{Engine, Settings};
 use crate::eval::{Evaluator, Network};
 use crate::notation::Notation;
-use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
-use crate::search::{DEFAULT_HASH_MB, Limits, MAX_DEPTH, MAX_THREADS, Searcher};
+use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, Game};
+use crate::search::{DEFAULT_HASH_MB, Limits, MAX_DEPTH, MAX_THREADS};
 
 /// The size of the full search, and its evaluation.
 #[derive(clap::Args)]
-pub struct SearcherFlags {
+pub struct EngineFlags {
     /// Threads for one search
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: usize,
@@ -36,7 +37,7 @@ enum Eval {
     Network,
 }
 
-impl SearcherFlags {
+impl EngineFlags {
     /// The evaluation that was asked for, if one was.
     pub fn evaluator(&self) -> Result<Option<Evaluator>, Failure> {
         Ok(Some(match (self.eval, &self.eval_file) {
@@ -52,21 +53,11 @@ impl SearcherFlags {
         }))
     }
 
-    pub fn searcher(&self) -> Result<Searcher, Failure> {
-        let mut searcher = Searcher::default();
-        searcher.set_evaluator(self.evaluator()?.unwrap_or_default());
-        searcher.set_threads(self.threads);
-        searcher.set_hash(self.hash).map_err(|error| Failure::at("--hash", error))?;
-        Ok(searcher)
-    }
-
-    /// The same, as the names and values of an engine's options.
-    pub fn engine_options(&self) -> Vec<(&'static str, String)> {
-        let mut options =
-            vec![("Threads", self.threads.to_string()), ("Hash", self.hash.to_string())];
-        options.extend((self.eval == Some(Eval::Classical)).then(|| ("Eval", "classical".into())));
-        options.extend(self.eval_file.iter().map(|path| ("EvalFile", path.display().to_string())));
-        options
+    pub fn engine(&self) -> Result<Engine, Failure> {
+        let (threads, hash_mb) = (self.threads, self.hash);
+        let evaluator = self.evaluator()?.unwrap_or_default();
+        let settings = Settings { threads, hash_mb, evaluator, ..Settings::default() };
+        Engine::new(settings).map_err(|error| Failure::at("--hash", error))
     }
 }
 
@@ -111,6 +102,12 @@ pub struct RuleFlags {
     #[arg(long, value_name = "PLIES", default_value_t = DEFAULT_NO_CAPTURE_LIMIT)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     pub no_capture_limit: u32,
+}
+
+impl RuleFlags {
+    pub fn apply(self, game: &mut Game) {
+        game.set_no_capture_limit(self.no_capture_limit);
+    }
 }
 
 pub fn notation() -> impl TypedValueParser<Value = Notation> {

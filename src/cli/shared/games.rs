@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::output::complain;
 use super::{Failure, interrupt, lines};
@@ -39,11 +39,6 @@ impl<'a> BadGame<'a> {
     pub fn of(file: &'a str, error: &ReadError) -> Self {
         Self { line: error.line.unwrap_or(1), error: error.to_string(), file, game: error.game }
     }
-}
-
-/// A game's tags as a JSON object.
-pub fn tags_in_order<S: Serializer>(game: &Record, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(game.tags())
 }
 
 /// Gives `visit` each game with the name of its file. A bad one has been reported on stderr.

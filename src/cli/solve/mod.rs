@@ -11,7 +11,7 @@ use super::shared::diagram::{Glyphs, Look};
 use super::shared::flags::{
     LimitFlags, MoveFlags, RuleFlags, depth_up_to, positive, seconds, thread_count,
 };
-use super::shared::setup::Setup;
+use super::shared::setup;
 use super::shared::{Failure, interrupt};
 use crate::prover::{MAX_MATE_PLIES, Prover, Solution};
 use crate::rules::Game;
@@ -68,7 +68,7 @@ impl Solver {
     fn new(args: &Args) -> Result<Self, Failure> {
         let prover = Prover::new(args.hash).map_err(|error| Failure::at("--hash", error))?;
         let Args { depth, nodes, time, .. } = *args;
-        let usual = Limits { move_time: Some(DEFAULT_TIME), ..Limits::default() };
+        let usual = Limits::move_time(DEFAULT_TIME);
         let limits = LimitFlags { depth, nodes, time }.or(usual);
         Ok(Self { prover, limits, stops_at_first: args.first })
     }
@@ -97,7 +97,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 fn solve_one(text: &str, args: &Args, view: View) -> Result<(), Failure> {
     let mut solver = Solver::new(args)?;
-    let setup = Setup::read_under(text, &args.moves, args.rules).map_err(Failure::Input)?;
+    let setup = setup::read_under(text, &args.moves, args.rules).map_err(Failure::input)?;
     let game = &setup.game;
     if args.json {
         return view.json(&setup, &solver.solve(game, |_| Ok(())), None);

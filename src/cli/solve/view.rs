@@ -6,7 +6,8 @@ use crate::board::Move;
 use crate::cli::shared::Failure;
 use crate::cli::shared::diagram::{Look, diagram};
 use crate::cli::shared::output::{printable, say, say_json};
-use crate::cli::shared::setup::{Particulars, Setup};
+use crate::cli::shared::setup::Particulars;
+use crate::notation::Setup;
 use crate::prover::{Solution, Verdict};
 use crate::rules::Game;
 
@@ -80,7 +81,7 @@ impl View {
             no_mate_within,
             nodes: solution.nodes,
             time_ms: solution.elapsed.as_millis(),
-            particulars: setup.particulars(line),
+            particulars: Particulars::of(setup, line),
         })
     }
 

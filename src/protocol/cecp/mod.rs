@@ -8,7 +8,8 @@ use super::input::{Line, split_word, too_long};
 use super::queue::Turn;
 use super::translator::{Ends, Translator, set_option};
 use crate::board::{Color, Move, Position, excerpt};
-use crate::engine::{Answer, Gesture, Go};
+use crate::engine::Gesture;
+use crate::protocol::driver::{Answer, Go};
 use crate::rules::Game;
 use crate::search::Report;
 use time_control::TimeControl;
@@ -82,17 +83,17 @@ impl Cecp {
             "new" => self.new_game(ends),
             "variant" if arguments == "xiangqi" => {}
             "variant" => {
-                ends.engine.set_game(None);
+                ends.driver.set_game(None);
                 return Err("unsupported variant".into());
             }
             "force" | "result" | "exit" => self.mode = Mode::Forced,
             "analyze" => self.mode = Mode::Analysing,
             "go" => {
-                let game = ends.engine.game().ok_or("no legal position")?;
+                let game = ends.driver.game().ok_or("no legal position")?;
                 self.mode = Mode::Playing(game.position().side_to_move());
                 self.think(line, ends);
             }
-            "?" if self.owes_move => ends.engine.stop(),
+            "?" if self.owes_move => ends.driver.stop(),
             "usermove" => self.user_move(arguments, line, ends),
             "undo" => self.take_back(1, ends)?,
             "remove" => self.take_back(2, ends)?,
@@ -105,7 +106,7 @@ impl Cecp {
             "draw" => self.draw_offered = true,
             "hint" => self.guess.iter().for_each(|mv| ends.out.line(format_args!("Hint: {mv}"))),
             "." => {
-                let game = ends.engine.game().filter(|_| self.mode == Mode::Analysing);
+                let game = ends.driver.game().filter(|_| self.mode == Mode::Analysing);
                 replies::status(&self.analysis, game.ok_or("not analysing")?, &mut ends.out);
             }
             "memory" | "cores" | "option" => {
@@ -114,7 +115,7 @@ impl Cecp {
                     "cores" => ("Threads", arguments),
                     _ => arguments.split_once('=').unwrap_or((arguments, "")),
                 };
-                set_option(&mut ends.engine, name, value.trim()).ok_or("unknown option")??;
+                set_option(&mut ends.driver, name, value.trim()).ok_or("unknown option")??;
             }
             _ if command == "?" || IGNORED.contains(&command) => {}
             _ if command.parse::<Move>().is_ok() => self.user_move(command, line, ends),
@@ -128,7 +129,7 @@ impl Cecp {
             self.mode = Mode::Playing(Color::Black);
         }
         self.time_control.new_game();
-        ends.engine.clear();
+        ends.driver.clear();
         self.set_game(Some(Game::default()), ends);
     }
 
@@ -145,11 +146,11 @@ impl Cecp {
     fn set_game(&mut self, game: Option<Game>, ends: &mut Ends) {
         self.guess = None;
         self.draw_offered = false;
-        ends.engine.set_game(game);
+        ends.driver.set_game(game);
     }
 
     fn take_back(&mut self, plies: usize, ends: &mut Ends) -> Result<(), &'static str> {
-        let game = ends.engine.game_mut().filter(|game| game.plies() >= plies);
+        let game = ends.driver.game_mut().filter(|game| game.plies() >= plies);
         let game = game.ok_or("no move to take back")?;
         for _ in 0..plies {
             game.take_back();
@@ -159,7 +160,7 @@ impl Cecp {
     }
 
     fn user_move(&mut self, word: &str, line: &Line, ends: &mut Ends) {
-        let game = ends.engine.game_mut();
+        let game = ends.driver.game_mut();
         if game.zip(word.parse().ok()).is_some_and(|(game, mv)| game.play(mv).is_ok()) {
             self.guess = None;
             self.think(line, ends);
@@ -170,12 +171,12 @@ impl Cecp {
 
     /// Starts on a move, if it is the engine's turn.
     fn think(&mut self, line: &Line, ends: &mut Ends) {
-        let Some(game) = ends.engine.game() else { return };
+        let Some(game) = ends.driver.game() else { return };
         if self.mode == Mode::Playing(game.position().side_to_move()) {
             let limits = self.time_control.limits(game.plies());
             let draw_offered = std::mem::take(&mut self.draw_offered);
             self.owes_move = true;
-            ends.engine.start(&Go { limits, draw_offered, ..Go::default() }, line.arrived);
+            ends.driver.start(&Go { limits, draw_offered, ..Go::default() }, line.arrived);
         }
     }
 }
@@ -198,7 +199,7 @@ impl Translator for Cecp {
 
     fn conclude(&mut self, answer: Answer, gesture: Option<Gesture>, ends: &mut Ends) {
         let owed = std::mem::take(&mut self.owes_move);
-        let (true, Answer::Search(report), Some(game)) = (owed, answer, ends.engine.game_mut())
+        let (true, Answer::Search(report), Some(game)) = (owed, answer, ends.driver.game_mut())
         else {
             return;
         };

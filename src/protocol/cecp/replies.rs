@@ -1,6 +1,6 @@
 //! The wording of CECP's longer replies.
 
-use crate::engine::options::{Kind, OPTIONS};
+use crate::protocol::options::{Kind, OPTIONS};
 use crate::protocol::output::{Output, spaced};
 use crate::protocol::translator::NAME;
 use crate::rules::Game;
@@ -22,7 +22,7 @@ pub fn features(out: &mut Output) {
             Kind::Spin { default, min, max, .. } => format!("spin {default} {min} {max}"),
             Kind::Combo { choices, .. } => format!("combo {}", choices.join(" /// ")),
             Kind::Text { .. } => "string ".into(),
-            Kind::Button { .. } => "button".into(),
+            Kind::Button => "button".into(),
         };
         out.line(format_args!("feature option=\"{name} -{kind}\""));
     }

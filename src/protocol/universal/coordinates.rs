@@ -1,7 +1,8 @@
 //! Moves and positions as clients write them, with ranks counted from 0 or from 1.
 
-use crate::board::{Move, Position, Square, excerpt};
-use crate::protocol::input::{split_at_word, split_word};
+use crate::board::{Move, Square, excerpt};
+use crate::notation::Parts;
+use crate::protocol::input::split_word;
 use crate::rules::{Game, PlayError};
 
 /// A way to number the ranks.
@@ -41,16 +42,18 @@ impl Ranks {
         Square::new(file.into(), rank - self.first)
     }
 
-    /// Reads `{startpos | fen <FEN>} [moves <move>...]`.
+    /// Reads a position that names its start, and whose moves are in these coordinates alone.
     pub fn read_game(self, text: &str) -> Result<Game, String> {
-        let (start, moves) = split_at_word(text, "moves");
-        let (form, fen) = split_word(start);
-        let mut game = match form.to_ascii_lowercase().as_str() {
-            "startpos" if fen.is_empty() => Game::default(),
-            "startpos" => return Err(format!("expected `moves` before `{}`", excerpt(fen))),
-            "fen" => Game::new(fen.parse::<Position>().map_err(|error| error.to_string())?),
-            _ => return Err(format!("expected `startpos` or `fen`, not `{}`", excerpt(form))),
-        };
+        let form = split_word(text).0.to_ascii_lowercase();
+        if form != "startpos" && form != "fen" && !form.contains('/') {
+            return Err(format!("expected `startpos` or `fen`, not `{}`", excerpt(&form)));
+        }
+        let Parts { start, moves, operations } =
+            Parts::read(text).map_err(|why| why.to_string())?;
+        if let Some(operation) = operations.first().filter(|_| !moves.is_empty()) {
+            return Err(format!("`; {}` is not a move", excerpt(operation)));
+        }
+        let mut game = Game::new(start);
         for word in moves.split_whitespace() {
             let ply = game.plies() + 1;
             game.play(self.read_move(word)?).map_err(|error| match error {

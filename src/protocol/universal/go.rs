@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::coordinates::Ranks;
 use crate::board::{Color, excerpt};
-use crate::engine::{Engine, Go};
+use crate::protocol::driver::{Driver, Go};
 use crate::protocol::input::{number, seconds};
 use crate::search::{Clock, Limits};
 
@@ -42,7 +42,7 @@ pub enum Order {
 
 impl Order {
     /// Reads all that makes sense, and names the first word that does not.
-    pub fn read(arguments: &str, ranks: Ranks, engine: &Engine) -> (Self, Option<String>) {
+    pub fn read(arguments: &str, ranks: Ranks, driver: &Driver) -> (Self, Option<String>) {
         let arguments = arguments.to_ascii_lowercase();
         let mut words = arguments.split_whitespace().peekable();
         let is_value = |word: &&str| !NUMBERED.contains(word) && !FLAGS.contains(word);
@@ -77,8 +77,8 @@ impl Order {
         if let Some(depth) = numbers.count("perft") {
             return (Self::Count(depth), complaint);
         }
-        let side = engine.game().map_or(Color::Red, |game| game.position().side_to_move());
-        go.limits = numbers.limits(side, engine.settings.milliseconds);
+        let side = driver.game().map_or(Color::Red, |game| game.position().side_to_move());
+        go.limits = numbers.limits(side, driver.options.milliseconds);
         if go.draw_offered && !go.infinite && go.limits == Limits::default() {
             go.limits.move_time = Some(TIME_FOR_AN_OFFER);
         }
@@ -141,10 +141,10 @@ mod tests {
 
     fn times(arguments: &str, moves: &str, milliseconds: bool) -> Times {
         let ranks = Ranks { first: 0 };
-        let (mut engine, _) = Engine::new();
-        engine.set_game(ranks.read_game(&format!("startpos moves {moves}")).ok());
-        engine.settings.milliseconds = milliseconds;
-        let (Order::Search(go), None) = Order::read(arguments, ranks, &engine) else {
+        let (mut driver, _) = Driver::new();
+        driver.set_game(ranks.read_game(&format!("startpos moves {moves}")).ok());
+        driver.options.milliseconds = milliseconds;
+        let (Order::Search(go), None) = Order::read(arguments, ranks, &driver) else {
             panic!("`{arguments}` is a plain search");
         };
         let clock = go.limits.clock.map(|clock| {

@@ -9,7 +9,8 @@ use super::input::{Line, split_at_word, split_word, too_long};
 use super::queue::Turn;
 use super::translator::{Ends, Translator, set_option};
 use crate::board::excerpt;
-use crate::engine::{Answer, Gesture, Go, State};
+use crate::engine::Gesture;
+use crate::protocol::driver::{Answer, Go, State};
 use crate::rules::Game;
 use crate::search::Report;
 use go::Order;
@@ -111,7 +112,7 @@ impl Universal {
             (keyword, rest) if keyword.eq_ignore_ascii_case("name") => split_at_word(rest, "value"),
             (name, rest) => (name, rest.strip_prefix("value ").unwrap_or(rest).trim_start()),
         };
-        match set_option(&mut ends.engine, name, value) {
+        match set_option(&mut ends.driver, name, value) {
             Some(Err(reason)) => self.replies(ends).message(reason),
             // In UCCI a GUI may send any option, advertised or not.
             None if self.dialect == Dialect::Uci => {
@@ -128,41 +129,41 @@ impl Universal {
         if let Some(Err(fault)) = faults.first() {
             replies.message(fault);
         }
-        ends.engine.ban(moves.into_iter().flatten().collect());
+        ends.driver.ban(moves.into_iter().flatten().collect());
     }
 
     fn go(&self, arguments: &str, line: &Line, ends: &mut Ends) {
         let ranks = self.replies(ends).ranks;
-        let (order, complaint) = Order::read(arguments, ranks, &ends.engine);
+        let (order, complaint) = Order::read(arguments, ranks, &ends.driver);
         if let Some(complaint) = complaint {
             self.replies(ends).message(complaint);
         }
-        let evaluator = ends.engine.settings.evaluator();
+        let evaluator = ends.driver.options.evaluator();
         let worth = self.usable_game(ends).map(|game| evaluator.evaluate(game.position()));
         match order {
-            Order::Count(depth) => ends.engine.count(depth),
+            Order::Count(depth) => ends.driver.count(depth),
             Order::Search(Go { limits, ponder: false, infinite: false, .. })
                 if limits.depth == Some(0) && self.dialect == Dialect::Ucci =>
             {
                 self.replies(ends).static_score(worth);
             }
-            Order::Search(go) => ends.engine.start(&go, line.arrived),
+            Order::Search(go) => ends.driver.start(&go, line.arrived),
         }
     }
 
     /// The game, or a reminder that there is none.
     fn usable_game<'a>(&self, ends: &'a mut Ends) -> Option<&'a Game> {
-        if ends.engine.game().is_none() {
+        if ends.driver.game().is_none() {
             self.replies(ends).message("there is no position, as the last one was refused");
         }
-        ends.engine.game()
+        ends.driver.game()
     }
 
     /// Keeps the promises of a command that cannot be read: a reply, or no stale position.
     fn refuse(&self, command: Command, ends: &mut Ends) {
         self.replies(ends).message(too_long());
         match command {
-            Command::Position | Command::BanMoves => ends.engine.set_game(None),
+            Command::Position | Command::BanMoves => ends.driver.set_game(None),
             Command::Go => self.replies(ends).no_move(),
             Command::Probe => self.replies(ends).remembered(None),
             _ => {}
@@ -176,11 +177,11 @@ impl Translator for Universal {
         match command {
             Command::Handshake => self.replies(ends).handshake(),
             Command::IsReady => ends.out.line("readyok"),
-            Command::NewGame => ends.engine.clear(),
+            Command::NewGame => ends.driver.clear(),
             Command::PonderHit => {
-                ends.engine.ponder_hit(arguments.split_whitespace().any(|word| word == "draw"));
+                ends.driver.ponder_hit(arguments.split_whitespace().any(|word| word == "draw"));
             }
-            Command::Stop if ends.engine.state() != State::Idle => ends.engine.stop(),
+            Command::Stop if ends.driver.state() != State::Idle => ends.driver.stop(),
             // A `stop` that crossed the `bestmove` on its way must not earn a second reply.
             Command::Stop if self.dialect == Dialect::Ucci && !self.expects_stop => {
                 self.replies(ends).no_move();
@@ -196,20 +197,20 @@ impl Translator for Universal {
             Command::SetOption => self.set_option(arguments, ends),
             Command::Position => {
                 let game = self.read_game(arguments, ends);
-                ends.engine.set_game(game);
+                ends.driver.set_game(game);
             }
             Command::BanMoves => self.ban(arguments, ends),
             Command::Go => self.go(arguments, line, ends),
             Command::Probe => {
                 let game = self.read_game(arguments, ends);
-                let remembered = game.and_then(|game| ends.engine.probe(game.position()));
+                let remembered = game.and_then(|game| ends.driver.probe(game.position()));
                 self.replies(ends).remembered(remembered);
             }
             Command::Diagram | Command::Eval => {
                 let Some(game) = self.usable_game(ends) else { return };
                 let position = game.position().clone();
                 if command == Command::Eval {
-                    let worth = ends.engine.settings.evaluator().evaluate(&position);
+                    let worth = ends.driver.options.evaluator().evaluate(&position);
                     self.replies(ends).evaluation(&position, worth);
                 } else {
                     self.replies(ends).diagram(&position);
@@ -232,7 +233,7 @@ impl Translator for Universal {
     }
 
     fn conclude(&mut self, answer: Answer, gesture: Option<Gesture>, ends: &mut Ends) {
-        let lost = ends.engine.game().is_some_and(|game| game.generator().count() == 0);
+        let lost = ends.driver.game().is_some_and(|game| game.generator().count() == 0);
         let mut replies = self.replies(ends);
         match answer {
             Answer::Search(report) => replies.best_move(&report, gesture, lost),

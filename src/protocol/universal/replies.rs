@@ -5,8 +5,8 @@ use std::fmt::Display;
 use super::coordinates::Ranks;
 use crate::board::{Move, Piece, Position, Square};
 use crate::engine::Gesture;
-use crate::engine::options::{EMPTY, Kind, OPTIONS};
 use crate::eval::Chances;
+use crate::protocol::options::{EMPTY, Kind, OPTIONS};
 use crate::protocol::output::{Output, spaced};
 use crate::protocol::translator::{Ends, NAME};
 use crate::rules::Game;
@@ -36,9 +36,9 @@ pub struct Replies<'a> {
 
 impl<'a> Replies<'a> {
     pub fn new(dialect: Dialect, ends: &'a mut Ends) -> Self {
-        let from_one = dialect == Dialect::Uci && ends.engine.settings.ranks_from_one;
+        let from_one = dialect == Dialect::Uci && ends.driver.options.ranks_from_one;
         let judged =
-            ends.engine.game().filter(|_| ends.engine.settings.shows_chances).map(Game::position);
+            ends.driver.game().filter(|_| ends.driver.options.shows_chances).map(Game::position);
         Self { dialect, ranks: Ranks { first: from_one.into() }, judged, out: &mut ends.out }
     }
 
@@ -61,7 +61,7 @@ impl<'a> Replies<'a> {
                     format!("combo default {} var {}", choices[0], choices.join(" var "))
                 }
                 Kind::Text { .. } => format!("string default {EMPTY}"),
-                Kind::Button { .. } => "button".into(),
+                Kind::Button => "button".into(),
             };
             self.out.line(format!("{} {name} type {kind}", self.pick("option", "option name")));
         }

@@ -1,13 +1,14 @@
-//! What the page is told, with the rules already applied. `page/types.js` has the same shapes.
+//! What the page is told, with the rules already applied. `web/page/types.js` has the same shapes.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::board::{Color, Move, Position};
+use crate::json::{Notes, Outline, Summaries};
 use crate::notation::Notation;
-use crate::record::{NodeId, Record};
-use crate::review::{JsonScore, Mark, Review, Standing, Summaries};
+use crate::record::Record;
+use crate::review::{Mark, Review, Standing};
 use crate::rules::Game;
 use crate::search::{Line, Report, Score};
 
@@ -30,10 +31,10 @@ fn spellings(position: &Position, moves: &[Move]) -> Spellings {
 #[derive(Serialize)]
 pub struct Step {
     #[serde(rename = "move")]
-    mv: Option<String>,
+    mv: Option<Move>,
     text: Spellings,
     fen: String,
-    turn: &'static str,
+    turn: Color,
     number: u32,
     /// Where the general stands, if it is in check.
     check: Option<String>,
@@ -53,7 +54,7 @@ impl Step {
     pub fn make(game: &mut Game, mv: Move) -> Self {
         let text = spellings(game.position(), &[mv]);
         game.make(mv);
-        Self { mv: Some(mv.to_string()), text, ..Self::at(game) }
+        Self { mv: Some(mv), text, ..Self::at(game) }
     }
 
     fn at(game: &Game) -> Self {
@@ -62,7 +63,7 @@ impl Step {
             mv: None,
             text: Spellings::new(),
             fen: position.to_string(),
-            turn: ["red", "black"][side.index()],
+            turn: side,
             number: position.move_number(),
             check: game.in_check().then(|| position.general(side).to_string()),
             legal: game.legal_moves().iter().map(Move::to_string).collect::<Vec<_>>().join(" "),
@@ -70,34 +71,6 @@ impl Step {
                 .outcome()
                 .map(|it| Ending { result: it.result(), reason: it.reason.to_string() }),
         }
-    }
-}
-
-/// What a game file says about a move.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Notes {
-    #[serde(skip_serializing_if = "String::is_empty")]
-    lead_in: String,
-    #[serde(skip_serializing_if = "String::is_empty")]
-    comment: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    glyphs: Vec<u8>,
-}
-
-impl Notes {
-    fn of(record: &Record, node: NodeId) -> Self {
-        Self {
-            lead_in: record.lead_in(node).into(),
-            comment: record.comment(node).into(),
-            glyphs: record.glyphs(node).into(),
-        }
-    }
-
-    pub fn add_to(&self, record: &mut Record, node: NodeId) {
-        record.add_lead_in(node, &self.lead_in);
-        record.add_comment(node, &self.comment);
-        self.glyphs.iter().for_each(|&glyph| record.add_glyph(node, glyph));
     }
 }
 
@@ -120,25 +93,21 @@ struct Node {
 
 impl GameView {
     pub fn of(record: &Record) -> Self {
-        let mut game = Game::new(record.start().clone());
-        let (mut waiting, mut nodes) = (vec![(NodeId::START, None, 0)], Vec::new());
-        while let Some((id, parent, plies_before)) = waiting.pop() {
-            while game.plies() > plies_before {
+        let Outline { tags, result, nodes, .. } = Outline::of(record);
+        // The plies of each node so far, so that the game can be taken back to any parent.
+        let (mut game, mut plies) = (Game::new(record.start().clone()), Vec::new());
+        let nodes = nodes.into_iter().map(|node| {
+            while game.plies() > node.parent.map_or(0, |parent| plies[parent]) {
                 game.take_back();
             }
-            let step = match record.move_to(id) {
+            let step = match node.mv {
                 Some(mv) => Step::make(&mut game, mv),
                 None => Step::at(&game),
             };
-            let children = record.children(id).iter().rev();
-            waiting.extend(children.map(|&child| (child, Some(nodes.len()), game.plies())));
-            nodes.push(Node { parent, step, notes: Notes::of(record, id) });
-        }
-        Self {
-            tags: record.tags().map(|(name, value)| (name.into(), value.into())).collect(),
-            result: record.result().to_string(),
-            nodes,
-        }
+            plies.push(game.plies());
+            Node { parent: node.parent, step, notes: node.notes }
+        });
+        Self { tags, result, nodes: nodes.collect() }
     }
 
     /// For a page on which no move can be made.
@@ -173,7 +142,7 @@ struct AnalysisLine {
     #[serde(flatten)]
     balance: Balance,
     #[serde(rename = "move")]
-    mv: String,
+    mv: Move,
     text: Spellings,
 }
 
@@ -181,7 +150,7 @@ impl Analysis {
     pub fn of(position: &Position, report: &Report) -> Self {
         let line = |Line { score, pv, .. }: &Line| AnalysisLine {
             balance: Standing::new(*score, position).into(),
-            mv: pv[0].to_string(),
+            mv: pv[0],
             text: spellings(position, &pv[..pv.len().min(SHOWN_PLIES)]),
         };
         let lines = report.lines.iter().map(line).collect();
@@ -211,22 +180,22 @@ struct Point {
 
 #[derive(Serialize, Deserialize)]
 pub struct JsonFinding {
-    #[serde(with = "JsonScore")]
     pub score: Score,
-    pub line: Vec<String>,
+    pub line: Vec<Move>,
 }
 
 impl ReviewView {
-    pub fn of(record: &Record, review: &Review) -> Self {
-        let start = Standing::new(review.findings[0].score, record.start());
-        let mut points = vec![Point {
-            balance: start.into(),
+    pub fn of(game: &Game, review: &Review) -> Self {
+        let mut game = game.clone();
+        while game.take_back().is_some() {}
+        let start = review.findings.first().map(|finding| Point {
+            balance: Standing::new(finding.score, game.position()).into(),
             loss: 0.0,
             mark: None,
             is_best: false,
             better: Vec::new(),
-        }];
-        let mut game = Game::new(record.start().clone());
+        });
+        let mut points = Vec::from_iter(start);
         for verdict in &review.verdicts {
             let better = verdict.mark.map_or_else(Vec::new, |_| {
                 let mut game = game.clone();
@@ -236,10 +205,10 @@ impl ReviewView {
             points.push(Point { balance: verdict.after.into(), loss, mark, is_best, better });
             game.make(verdict.mv);
         }
-        let findings = review.findings.iter().map(|finding| JsonFinding {
-            score: finding.score,
-            line: finding.line.iter().map(Move::to_string).collect(),
-        });
-        Self { points, summary: review.summaries(), findings: findings.collect() }
+        let findings = review
+            .findings
+            .iter()
+            .map(|finding| JsonFinding { score: finding.score, line: finding.line.clone() });
+        Self { points, summary: Summaries::of(review), findings: findings.collect() }
     }
 }

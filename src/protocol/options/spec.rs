@@ -1,11 +1,6 @@
-//! What an option is, and how it is found and set.
+//! What an option is, and how it is set.
 
-mod table;
-
-pub use table::OPTIONS;
-
-use super::Engine;
-use super::settings::Settings;
+use super::Options;
 use crate::OutOfMemory;
 use crate::board::excerpt;
 use crate::eval::NetworkError;
@@ -29,32 +24,30 @@ pub enum OptionError {
     Books(Vec<String>),
 }
 
-type Outcome = Result<(), OptionError>;
+pub type Outcome = Result<(), OptionError>;
 
 /// The values that an option takes, and what it does with one.
 pub enum Kind {
     Check {
         default: bool,
-        field: fn(&mut Settings) -> &mut bool,
+        field: fn(&mut Options) -> &mut bool,
     },
     Spin {
         default: u32,
         min: u32,
         max: u32,
-        set: fn(&mut Engine, u32) -> Outcome,
+        set: fn(&mut Options, u32),
     },
     /// The first choice is the default.
     Combo {
         choices: &'static [&'static str],
-        set: fn(&mut Settings, &str) -> Outcome,
+        set: fn(&mut Options, &str) -> Outcome,
     },
     /// Empty by default.
     Text {
-        set: fn(&mut Settings, &str) -> Outcome,
+        set: fn(&mut Options, &str) -> Outcome,
     },
-    Button {
-        press: fn(&mut Engine),
-    },
+    Button,
 }
 
 /// One option. A protocol in which it has no name does not advertise it, but accepts any name.
@@ -64,39 +57,50 @@ pub struct Spec {
     pub cecp: Option<&'static str>,
     aliases: &'static [&'static str],
     pub kind: Kind,
+    /// Setting it makes the engine forget its searches.
+    pub clears: bool,
 }
 
 impl Spec {
     /// Takes the names in UCI, UCCI and CECP, with `""` for none.
-    const fn new(names: [&'static str; 3], kind: Kind) -> Self {
+    pub const fn new(names: [&'static str; 3], kind: Kind) -> Self {
         const fn some(name: &str) -> Option<&str> {
             if name.is_empty() { None } else { Some(name) }
         }
-        Self { uci: some(names[0]), ucci: some(names[1]), cecp: some(names[2]), aliases: &[], kind }
+        Self {
+            uci: some(names[0]),
+            ucci: some(names[1]),
+            cecp: some(names[2]),
+            aliases: &[],
+            kind,
+            clears: false,
+        }
     }
 
-    const fn alias(self, aliases: &'static [&'static str]) -> Self {
+    pub const fn clearing(self) -> Self {
+        Self { clears: true, ..self }
+    }
+
+    pub const fn alias(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
     }
 
-    /// The option of this name in any protocol, whatever its case, spaces and underscores.
-    pub fn find(name: &str) -> Option<&'static Self> {
+    /// Whether it has this name in any protocol, whatever its case, spaces and underscores.
+    pub fn answers_to(&self, name: &str) -> bool {
         fn letters(name: &str) -> impl Iterator<Item = char> {
             name.chars().filter(|&c| !c.is_whitespace() && c != '_').map(|c| c.to_ascii_lowercase())
         }
-        OPTIONS.iter().find(|spec| {
-            let names = [spec.uci, spec.ucci, spec.cecp].into_iter().flatten();
-            names.chain(spec.aliases.iter().copied()).any(|own| letters(own).eq(letters(name)))
-        })
+        let names = [self.uci, self.ucci, self.cecp].into_iter().flatten();
+        names.chain(self.aliases.iter().copied()).any(|own| letters(own).eq(letters(name)))
     }
 
-    /// Gives the option a value. The engine must be idle.
-    pub fn set(&self, engine: &mut Engine, value: &str) -> Outcome {
+    /// Gives the option a value.
+    pub fn set(&self, options: &mut Options, value: &str) -> Outcome {
         let refuse =
             |expected: &str| OptionError::Value { expected: expected.into(), got: excerpt(value) };
         match self.kind {
             Kind::Check { field, .. } => {
-                *field(&mut engine.settings) = match value.to_ascii_lowercase().as_str() {
+                *field(options) = match value.to_ascii_lowercase().as_str() {
                     "true" | "on" | "1" => true,
                     "false" | "off" | "0" => false,
                     _ => return Err(refuse("true or false")),
@@ -106,19 +110,19 @@ impl Spec {
                 let number = value.parse().ok().filter(|number: &f64| number.fract() == 0.0);
                 let number = number.ok_or_else(|| refuse("a whole number"))?;
                 let used = (number as u32).clamp(min, max);
-                set(engine, used)?;
+                set(options, used);
                 if !(f64::from(min)..=f64::from(max)).contains(&number) {
                     return Err(OptionError::Range { min, max, used });
                 }
             }
             Kind::Combo { choices, set } => {
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(value));
-                set(&mut engine.settings, choice.ok_or_else(|| refuse(&choices.join(" or ")))?)?;
+                set(options, choice.ok_or_else(|| refuse(&choices.join(" or ")))?)?;
             }
             Kind::Text { set } => {
-                set(&mut engine.settings, if value == EMPTY { "" } else { value })?;
+                set(options, if value == EMPTY { "" } else { value })?;
             }
-            Kind::Button { press } => press(engine),
+            Kind::Button => {}
         }
         Ok(())
     }

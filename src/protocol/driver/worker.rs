@@ -4,11 +4,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use super::mate;
-use super::style::Style;
 use crate::board::{Move, Position};
+use crate::engine::Engine;
 use crate::movegen::{Perft, PerftError};
-use crate::search::{Report, Request, Searcher, Signals};
+use crate::search::{Report, Request, Signals};
 
 /// What a piece of work came to.
 pub enum Answer {
@@ -25,8 +24,8 @@ pub enum Event<'a> {
 }
 
 pub(super) enum Task {
-    Search(Box<Request>, Style),
-    Prove { request: Box<Request>, hash_mb: usize },
+    Play(Box<Request>),
+    Analyze(Box<Request>),
     Count { position: Box<Position>, depth: u32, threads: usize },
 }
 
@@ -52,19 +51,19 @@ pub(super) struct Job {
     pub controls: Arc<Controls>,
 }
 
-/// Does an [`Engine`](super::Engine)'s thinking.
+/// Does a [`Driver`](super::Driver)'s thinking.
 pub struct Worker {
-    searcher: Arc<Mutex<Searcher>>,
+    engine: Arc<Mutex<Engine>>,
     jobs: mpsc::Receiver<Job>,
 }
 
 impl Worker {
-    pub(super) fn new(searcher: Arc<Mutex<Searcher>>) -> (mpsc::Sender<Job>, Self) {
+    pub(super) fn new(engine: Arc<Mutex<Engine>>) -> (mpsc::Sender<Job>, Self) {
         let (sender, jobs) = mpsc::channel();
-        (sender, Self { searcher, jobs })
+        (sender, Self { engine, jobs })
     }
 
-    /// Works on the calling thread until `on_event` breaks or the engine is dropped.
+    /// Works on the calling thread until `on_event` breaks or the driver is dropped.
     pub fn run(self, mut on_event: impl FnMut(Event) -> ControlFlow<()>) {
         for job in &self.jobs {
             if self.work(job, &mut on_event).is_break() {
@@ -90,7 +89,7 @@ impl Worker {
         Job { task, controls }: Job,
         mut on_event: impl FnMut(Event) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let searcher = || self.searcher.lock().unwrap_or_else(PoisonError::into_inner);
+        let engine = || self.engine.lock().unwrap_or_else(PoisonError::into_inner);
         let signals = &controls.signals;
         let on_report = |report: &Report| {
             if on_event(Event::Progress(report)).is_break() {
@@ -98,12 +97,9 @@ impl Worker {
             }
         };
         let answer = match task {
-            Task::Search(request, style) => {
-                let rng = &mut rand::rng();
-                Answer::Search(style.search(*request, &mut searcher(), signals, rng, on_report))
-            }
-            Task::Prove { request, hash_mb } => {
-                Answer::Search(mate::search(&request, hash_mb, &mut searcher(), signals, on_report))
+            Task::Play(request) => Answer::Search(engine().play(&request, signals, on_report)),
+            Task::Analyze(request) => {
+                Answer::Search(engine().analyze(&request, signals, on_report))
             }
             Task::Count { position, depth, threads } => {
                 let perft = Perft { threads, ..Perft::default() };

@@ -18,9 +18,9 @@ pub struct Remembered {
 }
 
 /// Looks into a [`Searcher`]'s hash table, even while it searches.
-pub struct Prober(Arc<Table>);
+pub struct TableReader(Arc<Table>);
 
-impl Prober {
+impl TableReader {
     /// Good until the next [`Searcher::set_hash`].
     pub fn new(searcher: &Searcher) -> Self {
         Self(Arc::clone(&searcher.table))

@@ -1,14 +1,12 @@
 //! Every option, declared once. Each protocol renders this table in its own way.
 
 use std::num::NonZero;
-use std::path::Path;
 use std::thread;
 
-use super::{Kind, OptionError, Outcome, Spec};
+use super::spec::{Kind, OptionError, Outcome, Spec};
+use super::values::{DEFAULT_OVERHEAD_MS, Options};
 use crate::book::Book;
-use crate::engine::Engine;
-use crate::engine::level::LEVELS;
-use crate::engine::settings::{DEFAULT_OVERHEAD_MS, Settings};
+use crate::engine::Level;
 use crate::eval::Network;
 use crate::movegen::MAX_MOVES;
 use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES};
@@ -30,20 +28,21 @@ const RANDOMNESS_MARGINS: [u16; 6] = [0, 3, 6, 20, 45, 100];
 pub static OPTIONS: &[Spec] = &[
     Spec::new(
         ["", "usemillisec", ""],
-        Kind::Check { default: true, field: |settings| &mut settings.milliseconds },
+        Kind::Check { default: true, field: |options| &mut options.milliseconds },
     ),
     Spec::new(
         ["Hash", "hashsize", ""],
         Kind::Spin { default: DEFAULT_HASH_MB as u32, min: 0, max: MAX_HASH_MB, set: set_hash },
-    ),
+    )
+    .clearing(),
     Spec::new(
         ["Threads", "threads", ""],
         Kind::Spin { default: 1, min: 0, max: MAX_THREADS as u32, set: set_threads },
     ),
-    Spec::new(["Clear Hash", "newgame", "Clear Hash"], Kind::Button { press: Engine::clear }),
+    Spec::new(["Clear Hash", "newgame", "Clear Hash"], Kind::Button).clearing(),
     Spec::new(
         ["Ponder", "ponder", ""],
-        Kind::Check { default: false, field: |settings| &mut settings.ponder },
+        Kind::Check { default: false, field: |options| &mut options.ponder },
     ),
     Spec::new(
         ["MultiPV", "multipv", "MultiPV"],
@@ -51,18 +50,15 @@ pub static OPTIONS: &[Spec] = &[
             default: 1,
             min: 1,
             max: MAX_MOVES as u32,
-            set: |engine, lines| {
-                engine.settings.lines = lines as usize;
-                Ok(())
-            },
+            set: |options, lines| options.lines = lines as usize,
         },
     ),
     Spec::new(
         ["Eval", "eval", "Eval"],
         Kind::Combo {
             choices: &["network", "classical"],
-            set: |settings, choice| {
-                settings.uses_network = choice == "network";
+            set: |options, choice| {
+                options.uses_network = choice == "network";
                 Ok(())
             },
         },
@@ -70,39 +66,36 @@ pub static OPTIONS: &[Spec] = &[
     Spec::new(["EvalFile", "evalfile", "Eval File"], Kind::Text { set: set_network }),
     Spec::new(
         ["UCI_ShowWDL", "", ""],
-        Kind::Check { default: false, field: |settings| &mut settings.shows_chances },
+        Kind::Check { default: false, field: |options| &mut options.shows_chances },
     ),
     Spec::new(
         ["OwnBook", "usebook", "Own Book"],
-        Kind::Check { default: true, field: |settings| &mut settings.uses_book },
+        Kind::Check { default: true, field: |options| &mut options.uses_book },
     ),
     Spec::new(["BookFile", "bookfiles", "Book File"], Kind::Text { set: set_books }),
     Spec::new(
         ["Level", "level", "Level"],
         Kind::Spin {
-            default: LEVELS.len() as u32,
+            default: Level::MAX.number(),
             min: 1,
-            max: LEVELS.len() as u32,
-            set: |engine, level| {
-                engine.settings.level = level as usize;
-                Ok(())
-            },
+            max: Level::MAX.number(),
+            set: set_level,
         },
     ),
     Spec::new(
         ["Randomness", "randomness", "Randomness"],
         Kind::Combo {
             choices: &RANDOMNESS_GRADES,
-            set: |settings, choice| {
+            set: |options, choice| {
                 let grade = RANDOMNESS_GRADES.iter().position(|&grade| grade == choice);
-                settings.variety = grade.map_or(0, |grade| RANDOMNESS_MARGINS[grade]);
+                options.variety = grade.map_or(0, |grade| RANDOMNESS_MARGINS[grade]);
                 Ok(())
             },
         },
     ),
     Spec::new(
         ["UCI_AnalyseMode", "", ""],
-        Kind::Check { default: false, field: |settings| &mut settings.analysing },
+        Kind::Check { default: false, field: |options| &mut options.analysing },
     ),
     Spec::new(
         ["Move Overhead", "moveoverhead", "Move Overhead"],
@@ -110,10 +103,7 @@ pub static OPTIONS: &[Spec] = &[
             default: DEFAULT_OVERHEAD_MS,
             min: 0,
             max: 5000,
-            set: |engine, milliseconds| {
-                engine.settings.overhead_ms = milliseconds;
-                Ok(())
-            },
+            set: |options, milliseconds| options.overhead_ms = milliseconds,
         },
     ),
     Spec::new(
@@ -122,42 +112,36 @@ pub static OPTIONS: &[Spec] = &[
             default: DEFAULT_NO_CAPTURE_LIMIT,
             min: 1,
             max: MAX_GAME_PLIES as u32,
-            set: |engine, plies| {
-                if std::mem::replace(&mut engine.settings.no_capture_limit, plies) != plies {
-                    // The stored scores assume the old limit.
-                    engine.clear();
-                }
-                Ok(())
-            },
+            set: |options, plies| options.no_capture_limit = plies,
         },
     ),
     Spec::new(
         ["Rank Numbers", "", ""],
         Kind::Combo {
             choices: &["0-9", "1-10"],
-            set: |settings, choice| {
-                settings.ranks_from_one = choice == "1-10";
+            set: |options, choice| {
+                options.ranks_from_one = choice == "1-10";
                 Ok(())
             },
         },
     ),
     Spec::new(
         ["", "batch", ""],
-        Kind::Check { default: false, field: |settings| &mut settings.batch },
+        Kind::Check { default: false, field: |options| &mut options.batch },
     ),
     Spec::new(
         ["", "offerpeace", "Offer Draws"],
-        Kind::Check { default: false, field: |settings| &mut settings.offers_draws },
+        Kind::Check { default: false, field: |options| &mut options.offers_draws },
     ),
     Spec::new(
         ["", "giveup", "Resign"],
-        Kind::Check { default: false, field: |settings| &mut settings.resigns },
+        Kind::Check { default: false, field: |options| &mut options.resigns },
     ),
     Spec::new(
         ["Debug Log File", "logfile", "Debug Log File"],
         Kind::Text {
-            set: |settings, path| {
-                settings.log_file = path.into();
+            set: |options, path| {
+                options.log_file = path.into();
                 Ok(())
             },
         },
@@ -168,8 +152,8 @@ pub static OPTIONS: &[Spec] = &[
         ["", "", ""],
         Kind::Combo {
             choices: &["xiangqi"],
-            set: |settings, _| {
-                settings.ranks_from_one = true;
+            set: |options, _| {
+                options.ranks_from_one = true;
                 Ok(())
             },
         },
@@ -181,47 +165,40 @@ pub static OPTIONS: &[Spec] = &[
             default: FULL_SKILL,
             min: 0,
             max: FULL_SKILL,
-            set: |engine, skill| {
-                engine.settings.level =
-                    1 + skill as usize * (LEVELS.len() - 1) / FULL_SKILL as usize;
-                Ok(())
+            set: |options, skill| {
+                set_level(options, 1 + skill * (Level::MAX.number() - 1) / FULL_SKILL);
             },
         },
     )
     .alias(&["Skill Level"]),
 ];
 
-fn set_books(settings: &mut Settings, paths: &str) -> Outcome {
+fn set_books(options: &mut Options, paths: &str) -> Outcome {
     let paths =
         paths.split(';').map(|path| path.trim().trim_matches('"')).filter(|path| !path.is_empty());
     let mut faults = Vec::new();
-    let open = |path: &str| {
-        Book::open(Path::new(path)).map_err(|fault| faults.push(fault.to_string())).ok()
-    };
-    settings.books = paths.filter_map(open).collect();
+    let open = |path: &str| Book::open(path).map_err(|fault| faults.push(fault.to_string())).ok();
+    options.books = paths.filter_map(open).collect();
     if faults.is_empty() { Ok(()) } else { Err(OptionError::Books(faults)) }
 }
 
-fn set_network(settings: &mut Settings, path: &str) -> Outcome {
+fn set_network(options: &mut Options, path: &str) -> Outcome {
     let path = path.trim_matches('"');
-    settings.network = if path.is_empty() { Network::built_in() } else { Network::open(path)? };
+    options.network = if path.is_empty() { Network::built_in() } else { Network::open(path)? };
     Ok(())
 }
 
-fn set_hash(engine: &mut Engine, megabytes: u32) -> Outcome {
-    let megabytes = if megabytes == 0 { AUTOMATIC_HASH_MB } else { megabytes as usize };
-    engine.searcher().set_hash(megabytes)?;
-    engine.settings.hash_mb = megabytes;
-    Ok(())
+fn set_hash(options: &mut Options, megabytes: u32) {
+    options.hash_mb = if megabytes == 0 { AUTOMATIC_HASH_MB } else { megabytes as usize };
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "every spin option's setter has one type")]
-fn set_threads(engine: &mut Engine, threads: u32) -> Outcome {
-    let threads = match threads {
+fn set_threads(options: &mut Options, threads: u32) {
+    options.threads = match threads {
         0 => thread::available_parallelism().map_or(1, NonZero::get).min(AUTOMATIC_THREADS),
         _ => threads as usize,
     };
-    engine.searcher().set_threads(threads);
-    engine.settings.threads = threads;
-    Ok(())
+}
+
+fn set_level(options: &mut Options, number: u32) {
+    options.level = Level::new(number).unwrap_or_default();
 }

@@ -2,17 +2,18 @@
 
 use std::fmt::Display;
 
-use hyper::StatusCode;
 use serde::Serialize;
 
+use super::view::json_text;
 use crate::board::{FenError, SetupError};
+use crate::json::OutlineError;
 use crate::movegen::IllegalMove;
 use crate::notation::MoveError;
 
-#[derive(Debug, Serialize)]
+/// Why a request is not granted.
+#[derive(Debug, Serialize, thiserror::Error)]
+#[error("{error}")]
 pub struct Refusal {
-    #[serde(skip)]
-    pub status: StatusCode,
     error: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     code: Option<&'static str>,
@@ -22,26 +23,34 @@ pub struct Refusal {
 }
 
 impl Refusal {
-    pub fn new(status: StatusCode, cause: impl Display) -> Self {
-        Self { status, error: cause.to_string(), code: None, square: None }
+    /// A refusal that the page shows as it is.
+    pub fn new(cause: impl Display) -> Self {
+        Self { error: cause.to_string(), code: None, square: None }
     }
 
-    pub fn bad_request(cause: impl Display) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, cause)
-    }
-
-    pub fn internal(cause: impl Display) -> Self {
-        Self::new(StatusCode::INTERNAL_SERVER_ERROR, cause)
-    }
-
+    /// Adds the key by which the page finds its own words.
     pub fn coded(self, code: &'static str) -> Self {
         Self { code: Some(code), ..self }
+    }
+
+    /// What the page is sent.
+    pub fn to_json(&self) -> String {
+        json_text(self)
+    }
+}
+
+impl From<OutlineError> for Refusal {
+    fn from(error: OutlineError) -> Self {
+        match error {
+            OutlineError::Start(error) => error.into(),
+            error => Self::new(error),
+        }
     }
 }
 
 impl From<MoveError> for Refusal {
     fn from(error: MoveError) -> Self {
-        Self::bad_request(error).coded(match error {
+        Self::new(error).coded(match error {
             MoveError::Unreadable | MoveError::MixedNotation => "unreadable",
             MoveError::Ambiguous(..) => "ambiguous",
             MoveError::NoSuchPiece(_) | MoveError::Illegal(_, IllegalMove::NoPiece(_)) => "noPiece",
@@ -62,7 +71,7 @@ impl From<MoveError> for Refusal {
 
 impl From<FenError> for Refusal {
     fn from(error: FenError) -> Self {
-        let refusal = Self::bad_request(&error);
+        let refusal = Self::new(&error);
         let FenError::Setup(fault) = error else { return refusal };
         let (code, square) = match fault {
             SetupError::SharedSquare(_) => return refusal,

@@ -1,0 +1,212 @@
+//! A position as people write it: a FEN, `startpos`, an EPD line, or any of them with moves.
+
+use super::{LineError, Notation};
+use crate::board::{FenError, Move, Position, excerpt};
+use crate::rules::{Game, PlayError};
+
+/// What one line of text sets up.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The position, with the moves that led to it.
+    pub game: Game,
+    /// What the line's EPD operations say, such as `id "one"` and `D1 44`.
+    pub operations: Vec<String>,
+}
+
+impl Setup {
+    /// What the first operation with this opcode says, without its quotes.
+    pub fn operand(&self, opcode: &str) -> Option<&str> {
+        operand(&self.operations, opcode)
+    }
+
+    /// The name that the line gives itself.
+    pub fn id(&self) -> Option<&str> {
+        self.operand("id")
+    }
+
+    /// Plays further moves, in any notation. See [`Notation::read_line`] for what `notation` decides.
+    ///
+    /// # Errors
+    /// If one of them cannot be played; the game is then unchanged.
+    pub fn play(&mut self, moves: &str, notation: Notation) -> Result<(), PositionError> {
+        let mut game = self.game.clone();
+        notation.read_line(game.position(), moves)?.into_iter().try_for_each(|mv| game.play(mv))?;
+        self.game = game;
+        Ok(())
+    }
+}
+
+/// Why a text sets up no position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// The FEN is at fault.
+    #[error(transparent)]
+    Fen(#[from] FenError),
+    /// This word follows the start, with no `moves` before it.
+    #[error("expected `moves` before `{0}`: only `moves` starts a list of moves")]
+    Unannounced(String),
+    /// This move stands where an EPD operation would, and would be lost.
+    #[error("`;` is not a move, and `{0}` after it is not an EPD operation")]
+    AfterSemicolon(Move),
+    /// A move cannot be read, or is illegal.
+    #[error(transparent)]
+    Move(#[from] LineError),
+    /// The game is too long.
+    #[error(transparent)]
+    Play(#[from] PlayError),
+}
+
+/// Reads a position in any form that the command line takes:
+///
+/// ```text
+/// [position] [fen] FEN|startpos [moves MOVE...] [OPERATION; ...] [# comment]
+/// ```
+///
+/// The moves are in any notation. Moves in coordinates need nothing before them, and are then
+/// played from the usual start.
+///
+/// ```
+/// use chuhe::notation::read_position;
+///
+/// let opening = read_position("startpos moves 炮二平五 马８进７")?;
+/// assert_eq!(opening.game.position(), read_position("h2e2 h9g7")?.game.position());
+///
+/// let problem = read_position(r#"3k5/9/9/9/9/9/9/9/R8/4K4 w - - bm a1d1; id "one";"#)?;
+/// assert_eq!((problem.id(), problem.operand("bm")), (Some("one"), Some("a1d1")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// Unless the position and all of the moves are legal.
+pub fn read_position(text: &str) -> Result<Setup, PositionError> {
+    Notation::Iccs.read_position(text)
+}
+
+impl Notation {
+    /// [`read_position`] for someone known to use this notation: see [`Notation::read_move`].
+    ///
+    /// # Errors
+    /// Unless the position and all of the moves are legal.
+    pub fn read_position(self, text: &str) -> Result<Setup, PositionError> {
+        let Parts { start, moves, operations } = Parts::read(text)?;
+        let mut setup = Setup { game: Game::new(start), operations };
+        setup.play(&moves, self)?;
+        Ok(setup)
+    }
+}
+
+/// A position's text with its moves still unread, because a protocol spells them in its own way.
+pub(crate) struct Parts {
+    pub start: Position,
+    pub moves: String,
+    pub operations: Vec<String>,
+}
+
+impl Parts {
+    pub fn read(line: &str) -> Result<Self, PositionError> {
+        let mut operations = clauses(unquoted(line.trim_start_matches('\u{feff}').trim()));
+        let is_epd = operations.len() > 1;
+        let head = operations.remove(0);
+        let words: Vec<&str> = head.split_whitespace().collect();
+        let (start, moves) = if words.first().is_some_and(|word| word.parse::<Move>().is_ok()) {
+            (Position::default(), &words[..])
+        } else {
+            let (fen, rest) =
+                split_after_start(without(without(&words, "position"), "fen"), is_epd);
+            let moves = without(rest, "moves");
+            let has_moves = moves.len() < rest.len();
+            // EPD puts no semicolon before its first operation.
+            operations.insert(0, if has_moves { String::new() } else { rest.join(" ") });
+            (read_start(fen, &operations)?, if has_moves { moves } else { &[] })
+        };
+        operations.retain(|operation| !operation.is_empty());
+        let as_move = |operation: &String| operation.split_whitespace().next()?.parse().ok();
+        if let Some(lost) = operations.iter().find_map(as_move).filter(|_| !moves.is_empty()) {
+            return Err(PositionError::AfterSemicolon(lost));
+        }
+        Ok(Self { start, moves: moves.join(" "), operations })
+    }
+}
+
+/// The words of the FEN or `startpos`, and those after them.
+fn split_after_start<'a>(words: &'a [&'a str], is_epd: bool) -> (&'a [&'a str], &'a [&'a str]) {
+    let after_side = if words.first().is_some_and(|word| is(word, "startpos")) { 1 } else { 2 };
+    let ends_fen =
+        |&at: &usize| is(words[at], "moves") || is_epd && at >= after_side && is_opcode(words[at]);
+    words.split_at((0..words.len()).find(ends_fen).unwrap_or(words.len()))
+}
+
+fn read_start(words: &[&str], operations: &[String]) -> Result<Position, PositionError> {
+    let fen = match words {
+        [word] if is(word, "startpos") => return Ok(Position::default()),
+        [word, next, ..] if is(word, "startpos") => {
+            return Err(PositionError::Unannounced(excerpt(next)));
+        }
+        [_, _, dashes @ ..] if dashes.iter().all(|&word| word == "-") => {
+            with_counters(words, operations)
+        }
+        _ => words.join(" "),
+    };
+    fen.parse().map_err(|error| match error {
+        FenError::UnknownField(word) if word.parse::<Move>().is_ok() => {
+            PositionError::Unannounced(word)
+        }
+        error => error.into(),
+    })
+}
+
+/// EPD holds the FEN's two counters in operations.
+fn with_counters(fen: &[&str], operations: &[String]) -> String {
+    let counter = |opcode, default| operand(operations, opcode).unwrap_or(default);
+    format!("{} {} {}", fen.join(" "), counter("hmvc", "0"), counter("fmvn", "1"))
+}
+
+fn operand<'a>(operations: &'a [String], opcode: &str) -> Option<&'a str> {
+    let mut pairs = operations.iter().filter_map(|text| text.split_once(char::is_whitespace));
+    pairs.find(|(word, _)| is(word, opcode)).map(|(_, operand)| unquoted(operand.trim()))
+}
+
+/// The parts between semicolons, up to a comment. Neither mark counts inside quotes.
+fn clauses(line: &str) -> Vec<String> {
+    let mut clauses = Vec::new();
+    let (mut start, mut end, mut quoted) = (0, line.len(), false);
+    for (at, symbol) in line.char_indices() {
+        match symbol {
+            '"' => quoted = !quoted,
+            ';' if !quoted => {
+                clauses.push(line[start..at].trim().to_owned());
+                start = at + 1;
+            }
+            '#' if !quoted && line[..at].ends_with([' ', '\t', ';']) => {
+                end = at;
+                break;
+            }
+            _ => {}
+        }
+    }
+    clauses.push(line[start..end].trim().to_owned());
+    clauses
+}
+
+/// Such as `bm`, `c0` or `D1`, and unlike a side to move or a move that lacks its `moves`.
+fn is_opcode(word: &str) -> bool {
+    let digits = word.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_');
+    word.len() > 1 && digits.len() < word.len() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn unquoted(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text)
+}
+
+fn is(word: &str, keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword)
+}
+
+fn without<'a>(words: &'a [&'a str], keyword: &str) -> &'a [&'a str] {
+    match words {
+        [first, rest @ ..] if is(first, keyword) => rest,
+        _ => words,
+    }
+}

@@ -1,0 +1,73 @@
+//! The verdicts on a whole game, and their sum for each side.
+
+use super::{Finding, Mark, Verdict, examine};
+use crate::board::{Color, Move};
+use crate::engine::Engine;
+use crate::rules::Game;
+use crate::search::{Limits, Signals};
+
+/// How one side played.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Summary {
+    /// All of its moves.
+    pub moves: usize,
+    /// The moves that the search chose too.
+    pub best_moves: usize,
+    /// The moves marked [`Mark::Inaccuracy`].
+    pub inaccuracies: usize,
+    /// The moves marked [`Mark::Mistake`].
+    pub mistakes: usize,
+    /// The moves marked [`Mark::Blunder`].
+    pub blunders: usize,
+    /// The mean of [`Verdict::loss`].
+    pub mean_loss: f64,
+}
+
+/// The verdicts on a game's moves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// The start, and then the position after each move.
+    pub findings: Vec<Finding>,
+    /// One for each move.
+    pub verdicts: Vec<Verdict>,
+}
+
+impl Review {
+    /// Searches each position of `game` within `limits`, which must be such that a search ends.
+    ///
+    /// To show progress or to stop early, use [`examine`] and [`Review::new`].
+    pub fn of(game: &Game, engine: &mut Engine, limits: Limits) -> Self {
+        let findings = examine(game, engine, limits, &Signals::default(), |_| {});
+        Self::new(game, findings.unwrap_or_default())
+    }
+
+    /// Judges as many moves as `findings` cover.
+    pub fn new(game: &Game, findings: Vec<Finding>) -> Self {
+        let mut position = game.start();
+        let judge = |(mv, pair): (Move, &[Finding])| {
+            let verdict = Verdict::new(position.clone(), mv, &pair[0], &pair[1]);
+            position.make(mv);
+            verdict
+        };
+        let verdicts = game.moves().zip(findings.windows(2)).map(judge).collect();
+        Self { findings, verdicts }
+    }
+
+    /// How `side` played.
+    pub fn summary(&self, side: Color) -> Summary {
+        let own = || self.verdicts.iter().filter(|verdict| verdict.side() == side);
+        let marked = |mark| own().filter(|verdict| verdict.mark == Some(mark)).count();
+        let total_loss = own().fold(0.0, |sum, verdict| sum + verdict.loss);
+        Summary {
+            moves: own().count(),
+            best_moves: own().filter(|verdict| verdict.is_best()).count(),
+            inaccuracies: marked(Mark::Inaccuracy),
+            mistakes: marked(Mark::Mistake),
+            blunders: marked(Mark::Blunder),
+            mean_loss: (total_loss / own().count().max(1) as f64 * 1000.0).round() / 1000.0,
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The requests that need only the rules and the game files.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Refusal;
+use super::order::{self, Played};
+use super::view::{GameView, JsonFinding, ReviewView, Step, json_text};
+use crate::json::Outline;
+use crate::notation::Notation;
+use crate::record::{Fault, Reader, Record};
+use crate::review::{Finding, Review, title};
+
+/// A list any longer is of no use in a menu.
+const MAX_LISTED_GAMES: usize = 100_000;
+
+#[derive(Deserialize)]
+struct MoveOrder {
+    #[serde(flatten)]
+    played: Played,
+    /// A move in any notation.
+    text: String,
+    /// Settles a move that two notations could claim.
+    notation: String,
+}
+
+/// The step that a move makes.
+///
+/// # Errors
+/// With the rule that it breaks, or if the order is malformed.
+pub fn play(order: &[u8]) -> Result<String, Refusal> {
+    let order: MoveOrder = order::read(order)?;
+    let mut game = order.played.game()?;
+    let notation: Notation = order.notation.parse().map_err(Refusal::new)?;
+    let mv = notation.read_move(game.position(), &order.text)?;
+    // Only `play` knows when a game is too long.
+    game.play(mv).map_err(Refusal::new)?;
+    game.take_back();
+    Ok(json_text(&Step::make(&mut game, mv)))
+}
+
+/// An outline of a game, with all that follows from the rules.
+///
+/// # Errors
+/// If it is no legal game.
+pub fn unfold(outline: &[u8]) -> Result<String, Refusal> {
+    Ok(json_text(&GameView::of(&order::read::<Outline>(outline)?.to_record()?)))
+}
+
+#[derive(Deserialize)]
+struct PgnOrder {
+    game: Outline,
+    /// Those of a review, to be written into the game.
+    #[serde(default)]
+    findings: Vec<JsonFinding>,
+}
+
+/// The game as PGN in coordinates, which every other program reads.
+///
+/// # Errors
+/// If it is no legal game.
+pub fn pgn(order: &[u8]) -> Result<String, Refusal> {
+    let order: PgnOrder = order::read(order)?;
+    let (record, notation) = (order.game.to_record()?, Notation::Iccs);
+    if order.findings.is_empty() {
+        return Ok(record.to_pgn(notation));
+    }
+    let findings = order.findings.into_iter().map(|it| Finding::new(it.score, it.line)).collect();
+    Ok(Review::new(&record.to_game(), findings).to_pgn(&record, notation))
+}
+
+/// A game and its review, for a page that has no service to ask.
+pub fn saved_review(record: &Record, review: &Review) -> String {
+    json_text(&json!({
+        "title": title(record),
+        "game": GameView::of(record).without_legal_moves(),
+        "review": ReviewView::of(&record.to_game(), review),
+    }))
+}
+
+/// One game of a file, and a list of them all.
+#[derive(Serialize)]
+struct Opened {
+    /// From 1.
+    number: usize,
+    game: GameView,
+    games: Vec<Listed>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Listed {
+    Title(String),
+    Error(String),
+}
+
+/// Game `number` of a file, or else its first good game and the list.
+///
+/// # Errors
+/// If there is no such game that can be read.
+pub fn open(file: &[u8], number: Option<usize>) -> Result<String, Refusal> {
+    let mut games = Reader::new(file).zip(1..);
+    if let Some(number) = number {
+        let (game, _) = games
+            .find(|&(_, place)| place == number)
+            .ok_or_else(|| Refusal::new(format_args!("there is no game {number}")))?;
+        let game = GameView::of(&game.map_err(Refusal::new)?);
+        return Ok(json_text(&Opened { number, game, games: Vec::new() }));
+    }
+    let (mut first_good, mut list) = (None, Vec::new());
+    for (game, number) in games {
+        if number > MAX_LISTED_GAMES {
+            let cause = format!("only the first {MAX_LISTED_GAMES} games of a file are listed");
+            list.push(Listed::Error(cause));
+            break;
+        }
+        list.push(match game {
+            Ok(record) => {
+                first_good.get_or_insert_with(|| (number, GameView::of(&record)));
+                Listed::Title(title(&record))
+            }
+            Err(error) => Listed::Error(error.to_string()),
+        });
+    }
+    match (first_good, list.first()) {
+        (Some((number, game)), _) => Ok(json_text(&Opened { number, game, games: list })),
+        (None, Some(Listed::Error(cause))) => Err(Refusal::new(cause)),
+        (None, _) => Err(Refusal::new(Fault::NoGame)),
+    }
+}
