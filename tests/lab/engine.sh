@@ -25,6 +25,12 @@ answer() {
     until-stop) thinking=1; return ;;
     noisy) printf 'info string \377\376\r\n\n%020000d bestmove a0a9\n' 0 ;;
     winning) echo "info depth 1 score 900 pv $move" ;;
+    # It knows every parameter but one, and is ahead if its first is above 150.
+    tunable)
+        case $CHUHE_TUNE in no_such*) exit 101 ;; esac
+        value=${CHUHE_TUNE#*=}
+        echo "info depth 1 score $((${value%%:*} - 150)) pv $move"
+        ;;
     losing) echo "info depth 1 score cp -900 pv $move" ;;
     esac
     echo "bestmove $move ponder $guess"

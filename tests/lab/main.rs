@@ -6,4 +6,5 @@ mod client;
 mod files;
 mod games;
 mod pgn;
+mod spsa;
 mod support;

@@ -7,6 +7,7 @@ mod labels;
 mod openings;
 mod selfplay;
 mod shard;
+mod spsa;
 mod train;
 mod tune;
 
@@ -29,6 +30,7 @@ enum Command {
     Match(Box<arena::Match>),
     Merge(arena::Merge),
     Selfplay(selfplay::SelfPlay),
+    Spsa(Box<spsa::Spsa>),
     Stats(selfplay::Stats),
     Train(train::Train),
     Tune(tune::Tune),
@@ -41,6 +43,7 @@ impl Command {
             Self::Match(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Selfplay(command) => command.run(),
+            Self::Spsa(command) => command.run(),
             Self::Stats(command) => command.run(),
             Self::Train(command) => command.run(),
             Self::Tune(command) => command.run(),

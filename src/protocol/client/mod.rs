@@ -63,7 +63,7 @@ impl Client {
     ///
     /// `patience` is how long it may take over a reply that needs no thought.
     pub fn start(spec: &Spec, patience: Duration) -> Result<Self, ClientError> {
-        let process = Process::spawn(&spec.program, &spec.arguments)
+        let process = Process::spawn(spec)
             .map_err(|error| ClientError::Spawn(spec.program.clone(), error))?;
         let dialect = Dialect { protocol: spec.protocol, first_rank: 0, milliseconds: true };
         let name = spec.program.clone();

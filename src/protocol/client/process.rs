@@ -6,6 +6,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::Spec;
+
 /// The rest of a longer line is dropped.
 const MAX_LINE_BYTES: u64 = 16 * 1024;
 /// With this many lines unread, the child has to wait.
@@ -26,9 +28,10 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(program: &str, arguments: &[String]) -> io::Result<Self> {
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    pub fn spawn(spec: &Spec) -> io::Result<Self> {
+        let mut command = Command::new(&spec.program);
+        command.args(&spec.arguments).envs(spec.environment.iter().cloned());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         system::isolate(&mut command);
 
         // Linux ties a child's life to the thread that spawned it, so the writer does that.

@@ -33,6 +33,8 @@ pub struct Spec {
     pub arguments: Vec<String>,
     /// Names and values, to be set in this order.
     pub options: Vec<(String, String)>,
+    /// Variables to set in its environment. The written form has none.
+    pub environment: Vec<(String, String)>,
 }
 
 /// Why a text is no [`Spec`].
@@ -73,7 +75,13 @@ impl FromStr for Spec {
             return Err(SpecError::NoCommand);
         }
         let options = rest[end..].split(',').skip(1).map(option).collect::<Result<_, _>>()?;
-        Ok(Self { protocol, program: arguments.remove(0), arguments, options })
+        Ok(Self {
+            protocol,
+            program: arguments.remove(0),
+            arguments,
+            options,
+            environment: Vec::new(),
+        })
     }
 }
 

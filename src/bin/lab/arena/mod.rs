@@ -19,8 +19,17 @@ pub mod supply;
 
 use std::io::{self, Write};
 
+use crate::Failure;
 pub use command::Match;
 pub use merge::Merge;
+
+/// Prints a result. A reader that has gone is no failure.
+pub fn print(text: impl std::fmt::Display) -> Result<(), Failure> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
 
 fn warn(text: impl std::fmt::Display) {
     writeln!(io::stderr(), "warning: {text}").ok();

@@ -1,7 +1,6 @@
 //! Counting results and showing them, always from the first engine's side.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
@@ -124,10 +123,7 @@ impl Reporting {
         (0..2).filter_map(|engine| tally.forfeit_warning(engine)).for_each(super::warn);
         let text =
             if self.json { self.json(setup, tally).to_string() } else { self.text(setup, tally) };
-        match writeln!(io::stdout(), "{text}") {
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-            _ => Ok(()),
-        }
+        super::print(text)
     }
 
     fn text(self, setup: &Setup, tally: &Tally) -> String {
