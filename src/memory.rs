@@ -57,15 +57,11 @@ impl<const WORDS: usize> SharedTable<WORDS> {
 /// A table is read at random, so with small pages nearly every read misses the TLB as well.
 #[cfg(target_os = "linux")]
 pub(crate) fn prefer_huge_pages<T>(table: &[T]) {
-    const MADV_HUGEPAGE: i32 = 14;
-    unsafe extern "C" {
-        fn madvise(start: *const u8, len: usize, advice: i32) -> i32;
-    }
     let skipped = table.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
     if let Some(bytes) = size_of_val(table).checked_sub(skipped) {
-        let start = table.as_ptr().cast::<u8>().wrapping_add(skipped);
+        let start = table.as_ptr().wrapping_byte_add(skipped).cast_mut().cast();
         // SAFETY: the range is ours, and this advice changes no contents. A refusal does no harm.
-        unsafe { madvise(start, bytes / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE) };
+        unsafe { libc::madvise(start, bytes / HUGE_PAGE * HUGE_PAGE, libc::MADV_HUGEPAGE) };
     }
 }
 

@@ -1,6 +1,6 @@
 //! The board, drawn for a terminal.
 
-use std::io::{self, IsTerminal};
+use anstream::ColorChoice;
 
 use crate::board::{Color, Move, Piece, Position, Square};
 use crate::notation::Notation;
@@ -92,9 +92,7 @@ impl Viewpoint {
 
     /// A point takes three columns, of which the brackets use the blank ones on either side.
     fn row(self, squares: &[Square], position: &Position, glyphs: Glyphs) -> String {
-        let in_colour = io::stdout().is_terminal()
-            && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-            && std::env::var_os("TERM").is_some_and(|terminal| terminal != "dumb");
+        let in_colour = anstream::stdout().current_choice() == ColorChoice::AlwaysAnsi;
         let (from, to) = self.last_move.map(|mv| (mv.from, mv.to)).unzip();
         let mut row = format!("{} ", squares[0].rank());
         for &square in squares {
