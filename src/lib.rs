@@ -60,8 +60,12 @@ mod web;
 
 mod checksum;
 mod cpu;
+mod excerpt;
 mod memory;
 #[cfg(test)]
 mod testing;
 
 pub use memory::OutOfMemory;
+/// The versions of the two crates whose types show in this one's, so that a program need not guess.
+#[doc(no_inline)]
+pub use {arrayvec, rand};

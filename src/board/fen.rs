@@ -41,6 +41,13 @@ pub enum FenError {
     Setup(#[from] SetupError),
 }
 
+impl Default for Position {
+    /// The start position.
+    fn default() -> Self {
+        START_FEN.parse().expect("the start position is legal")
+    }
+}
+
 impl FromStr for Position {
     type Err = FenError;
 

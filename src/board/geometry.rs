@@ -3,24 +3,8 @@
 //! Every attack has one shape: a piece *aims* at a square, and hits it when the number of pieces
 //! on the *path* between them is right: one for a cannon, none for the rest.
 
+pub(crate) use super::tabulate::table;
 use super::{Color, Kind, Piece, Square, SquareSet};
-
-/// Fills an array at compile time, where closures and `for` are not to be had.
-macro_rules! table {
-    (|$index:ident| $entry:expr; $len:expr) => {{
-        let mut entries = [{
-            let $index: usize = 0;
-            $entry
-        }; $len];
-        let mut $index = 1;
-        while $index < $len {
-            entries[$index] = $entry;
-            $index += 1;
-        }
-        entries
-    }};
-}
-pub(crate) use table;
 
 /// A distance in files and ranks.
 pub(crate) type Step = (isize, isize);

@@ -1,10 +1,11 @@
 //! The 9x10 mailbox, and making and unmaking moves on it.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
 use super::geometry::{ByKind, cross, horse_ring, origins, path, soldier_origins};
-use super::{Color, Kind, Move, Piece, START_FEN, Square, SquareSet, keys};
+use super::{Color, Kind, Move, Piece, Square, SquareSet, keys};
 
 /// A legal arrangement of pieces and the side to move.
 ///
@@ -14,7 +15,7 @@ use super::{Color, Kind, Move, Piece, START_FEN, Square, SquareSet, keys};
 /// use chuhe::board::Position;
 ///
 /// let mut position = Position::default();
-/// let undo = position.make("h2e2".parse()?);
+/// let undo = position.play("h2e2".parse()?)?;
 /// assert_eq!(
 ///     position.to_string(),
 ///     "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C2C4/9/RNBAKABNR b - - 1 1"
@@ -167,7 +168,8 @@ impl Position {
         self.file_masks[square.file()]
     }
 
-    /// Plays a move, which must be legal: see [`Gen::check`](crate::movegen::Gen::check).
+    /// Plays a move without checking it, as a search does. It must be legal, or the position is not
+    /// one any more. For a move from anywhere but the generator, use [`Position::play`].
     ///
     /// # Panics
     /// If the origin is empty.
@@ -321,10 +323,10 @@ impl Position {
     }
 }
 
-impl Default for Position {
-    /// The start position.
-    fn default() -> Self {
-        START_FEN.parse().expect("the start position is legal")
+impl Hash for Position {
+    /// As equality heeds the move counters too, find transpositions by [`Position::key`] instead.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
     }
 }
 

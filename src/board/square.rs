@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::num::NonZeroU8;
+use std::str::FromStr;
 
-use super::Color;
-use super::geometry::table;
+use super::tabulate::table;
+use super::{Color, excerpt};
 
 /// A point of the board. Files 0-8 (`a`-`i`) run from Red's left, ranks 0-9 from Red's back rank.
 ///
@@ -121,6 +122,20 @@ impl Square {
         let &[file, rank] = text.as_bytes() else { return None };
         let file = file.to_ascii_lowercase().checked_sub(b'a')?;
         Self::new(file.into(), rank.checked_sub(b'0')?.into())
+    }
+}
+
+/// The text is not a square.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a square: expected one from a0 to i9")]
+pub struct ParseSquareError(String);
+
+impl FromStr for Square {
+    type Err = ParseSquareError;
+
+    /// [`Square::parse`], with an error that quotes the text.
+    fn from_str(text: &str) -> Result<Self, ParseSquareError> {
+        Self::parse(text).ok_or_else(|| ParseSquareError(excerpt(text)))
     }
 }
 

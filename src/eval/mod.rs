@@ -1,4 +1,13 @@
 //! What a position is worth without searching it: by material plus position, or by a [`Network`].
+//!
+//! ```
+//! use chuhe::eval::{Evaluator, evaluate_classical};
+//!
+//! let a_chariot_down = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/1NBAKABNR w".parse()?;
+//! assert!(Evaluator::default().evaluate(&a_chariot_down) < -500);
+//! assert!(evaluate_classical(&a_chariot_down) < -500);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cache;
 mod chances;
@@ -11,7 +20,7 @@ pub use chances::Chances;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use chances::Curves;
-pub use classical::evaluate;
+pub use classical::evaluate as evaluate_classical;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use classical::tuning;
@@ -36,7 +45,7 @@ use crate::board::Position;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Evaluator {
-    /// Material plus position: [`evaluate`].
+    /// Material plus position: [`evaluate_classical`].
     Classical,
     /// A neural network, which is far stronger.
     Network(Network),
@@ -52,8 +61,14 @@ impl Evaluator {
     /// The worth of `position` to the side to move, a horse being about 400.
     pub fn evaluate(&self, position: &Position) -> i32 {
         match self {
-            Self::Classical => evaluate(position),
+            Self::Classical => evaluate_classical(position),
             Self::Network(network) => Accumulators::new(network, position).value(0, position),
         }
     }
+}
+
+/// The classical Eval, under a name that does not say so.
+#[deprecated = "use `evaluate_classical`, or `Evaluator::default()` for the stronger network"]
+pub fn evaluate(position: &Position) -> i32 {
+    evaluate_classical(position)
 }

@@ -1,8 +1,18 @@
 //! [`Gen`], the legal move generator, and [`perft`], which proves it.
+//!
+//! ```
+//! use chuhe::board::Position;
+//! use chuhe::movegen::{Gen, perft};
+//!
+//! let mut start = Position::default();
+//! assert_eq!(Gen::new(&start).moves().len(), 44);
+//! assert_eq!(perft(&mut start, 3), 79_666);
+//! ```
 
 pub(crate) mod attacks;
 mod generator;
 mod illegal;
+mod legal;
 mod perft;
 mod safety;
 

@@ -3,7 +3,35 @@
 //! These functions try captures for either side on the position, whoever is to move, and leave it
 //! as they found it.
 
+use super::Game;
 use crate::board::{Color, Kind, Move, Position, Square, SquareSet};
+use crate::movegen::IllegalMove;
+
+impl Game {
+    /// Where the pieces stand that `mv` would chase, if it were played now.
+    ///
+    /// This judges one move. Only to chase the same piece with every move of a repetition loses,
+    /// and a repetition that has checks in it is judged by those.
+    ///
+    /// ```
+    /// use chuhe::board::SquareSet;
+    /// use chuhe::rules::Game;
+    ///
+    /// let game = Game::new("5k3/9/c8/9/9/9/9/1R7/9/3K5 w".parse()?);
+    /// assert_eq!(game.chased_by("b2a2".parse()?)?, SquareSet::single("a7".parse()?));
+    /// assert!(game.chased_by("b2c2".parse()?)?.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the move is illegal.
+    pub fn chased_by(&self, mv: Move) -> Result<SquareSet, IllegalMove> {
+        self.generator().check(mv)?;
+        let mut position = self.position().clone();
+        let survivors = position.army(!position.side_to_move()) - SquareSet::single(mv.to);
+        Ok(chased_by(&mut position, mv, survivors, Reading::Standard))
+    }
+}
 
 /// How to call the cases on which referees disagree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +43,7 @@ pub(crate) enum Reading {
     Harsh,
 }
 
-/// Those of `candidates` that the quiet move `mv` chases.
+/// Those of `candidates` that `mv` chases, which must capture none of them.
 pub(crate) fn chased_by(
     position: &mut Position,
     mv: Move,

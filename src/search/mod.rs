@@ -1,4 +1,17 @@
 //! Finding the best move: [`textbook`] negamax to learn from, and the full [`Searcher`] to play.
+//!
+//! A [`Request`] goes in and a [`Report`] comes out. [`Engine`](crate::engine::Engine) takes the same
+//! request, adds books, levels and the prover, and is what most programs want.
+//!
+//! ```
+//! use chuhe::rules::Game;
+//! use chuhe::search::{Limits, Request, Searcher, Signals};
+//!
+//! let request = Request::new(Game::default()).with_limits(Limits::depth(4));
+//! let mut depths = Vec::new();
+//! let report = Searcher::default().search(&request, &Signals::default(), |it| depths.push(it.depth));
+//! assert!(depths.is_sorted() && report.best_move().is_some());
+//! ```
 
 mod checks;
 mod correction;
@@ -14,6 +27,7 @@ mod report;
 mod request;
 mod root;
 mod root_move;
+mod score;
 mod searcher;
 mod selection;
 mod table;
@@ -29,8 +43,9 @@ mod worker;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use params::tunables;
-pub use report::{Bound, Line, Report, Score};
+pub use report::{Bound, Line, Report};
 pub use request::{Clock, Limits, MAX_DEPTH, Request, Signals, Variety};
+pub use score::Score;
 #[cfg(feature = "cli")]
 pub(crate) use searcher::thread;
 pub use searcher::{DEFAULT_HASH_MB, MAX_THREADS, Searcher};

@@ -2,33 +2,8 @@
 
 use std::time::Duration;
 
-use crate::board::{Move, Position};
-use crate::eval::Chances;
-
-/// The worth of a position to the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Score {
-    /// A horse is about 400. A win by the repetition rule is near 20,000, as it is no mate.
-    Cp(i32),
-    /// Mate in this many moves; negative when being mated, and 0 when the game is already lost.
-    Mate(i32),
-}
-
-impl Score {
-    /// What this score of `position` means in wins, draws and losses.
-    pub fn chances(self, position: &Position) -> Chances {
-        Chances::of(self.worth(), position)
-    }
-
-    /// A mate is beyond every other score.
-    pub(crate) fn worth(self) -> i32 {
-        match self {
-            Self::Cp(worth) => worth,
-            Self::Mate(1..) => i32::MAX,
-            Self::Mate(_) => i32::MIN,
-        }
-    }
-}
+use super::Score;
+use crate::board::Move;
 
 /// How a score stands to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,10 @@
 //! What to search, for how long, and how to interrupt it.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+// The standard one, except in a browser, where that panics.
+use web_time::Instant;
 
 use crate::board::Move;
 use crate::rules::Game;

@@ -1,6 +1,8 @@
 //! How long to think: a soft limit for starting an iteration, and a hard one for stopping it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::value::Value;
 use super::{Clock, Request, Signals, params};

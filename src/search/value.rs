@@ -1,6 +1,7 @@
 //! Scores inside the search: evaluations, then wins by the repetition rule, then mates.
 
 use super::Score;
+pub(super) use super::score::MAX_EVAL;
 
 /// From the side to move.
 pub(super) type Value = i32;
@@ -9,8 +10,6 @@ pub(super) type Value = i32;
 pub(super) const MAX_PLY: usize = 128;
 
 pub(super) const DRAW: Value = 0;
-/// Evaluations are held below every win.
-pub(super) const MAX_EVAL: Value = 15_000;
 /// A win by repetition is no mate: the offender may still vary, and referees differ.
 pub(crate) const RULE_WIN: Value = 20_000;
 const MATE: Value = 32_000;

@@ -63,7 +63,7 @@ impl Tally for Phased {
 ///
 /// ```
 /// let a_chariot_up = "1nbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w".parse()?;
-/// assert!(chuhe::eval::evaluate(&a_chariot_up) > 500);
+/// assert!(chuhe::eval::evaluate_classical(&a_chariot_up) > 500);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn evaluate(position: &Position) -> i32 {

@@ -16,7 +16,7 @@ mod xiangqi;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-#[cfg(feature = "cli")]
+#[cfg(any(test, feature = "cli"))]
 pub(crate) use xiangqi::score;
 
 /// The value of a won game. The search takes one off for each ply that it takes to get there.

@@ -32,12 +32,12 @@ impl Playable for Game {
     }
 
     fn evaluate(&self) -> i32 {
-        eval::evaluate(self.position())
+        eval::evaluate_classical(self.position())
     }
 }
 
 /// A value of the textbook search, as the full search would report it.
-#[cfg(feature = "cli")]
+#[cfg(any(test, feature = "cli"))]
 pub(crate) fn score(value: i32) -> crate::search::Score {
     use crate::search::Score;
     let plies = WIN - value.abs();

@@ -162,7 +162,7 @@ mod tests {
         for position in random_positions(1500) {
             let sign = if position.side_to_move() == Color::Red { 1.0 } else { -1.0 };
             let gap = sign * model.score(&Sample::new(&position, 0.5))
-                - chuhe::eval::evaluate(&position) as f32;
+                - chuhe::eval::evaluate_classical(&position) as f32;
             assert!(gap.abs() < 1.01, "{position}: {gap}");
         }
     }
