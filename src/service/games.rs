@@ -1,7 +1,6 @@
 //! The requests that need only the rules and the game files.
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::Refusal;
 use super::order::{self, Played};
@@ -44,7 +43,7 @@ pub fn play(order: &[u8]) -> Result<String, Refusal> {
 /// # Errors
 /// If it is no legal game.
 pub fn unfold(outline: &[u8]) -> Result<String, Refusal> {
-    Ok(json_text(&GameView::of(&order::read::<Outline>(outline)?.to_record()?)))
+    Ok(json_text(&GameView::live(&order::read::<Outline>(outline)?.to_record()?)?))
 }
 
 #[derive(Deserialize)]
@@ -69,13 +68,17 @@ pub fn pgn(order: &[u8]) -> Result<String, Refusal> {
     Ok(Review::new(&record.to_game(), findings).to_pgn(&record, notation))
 }
 
+#[derive(Serialize)]
+struct SavedReview {
+    title: String,
+    game: GameView,
+    review: ReviewView,
+}
+
 /// A game and its review, for a page that has no service to ask.
 pub fn saved_review(record: &Record, review: &Review) -> String {
-    json_text(&json!({
-        "title": title(record),
-        "game": GameView::of(record).without_legal_moves(),
-        "review": ReviewView::of(&record.to_game(), review),
-    }))
+    let review = ReviewView::of(&record.to_game(), review);
+    json_text(&SavedReview { title: title(record), game: GameView::read_only(record), review })
 }
 
 /// One game of a file, and a list of them all.
@@ -87,11 +90,17 @@ struct Opened {
     games: Vec<Listed>,
 }
 
+impl Opened {
+    fn new(number: usize, record: &Record) -> Result<Self, Refusal> {
+        Ok(Self { number, game: GameView::live(record)?, games: Vec::new() })
+    }
+}
+
 #[derive(Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(untagged)]
 enum Listed {
-    Title(String),
-    Error(String),
+    Good { title: String },
+    Bad(Refusal),
 }
 
 /// Game `number` of a file, or else its first good game and the list.
@@ -104,27 +113,28 @@ pub fn open(file: &[u8], number: Option<usize>) -> Result<String, Refusal> {
         let (game, _) = games
             .find(|&(_, place)| place == number)
             .ok_or_else(|| Refusal::new(format_args!("there is no game {number}")))?;
-        let game = GameView::of(&game.map_err(Refusal::new)?);
-        return Ok(json_text(&Opened { number, game, games: Vec::new() }));
+        return Ok(json_text(&Opened::new(number, &game?)?));
     }
     let (mut first_good, mut list) = (None, Vec::new());
     for (game, number) in games {
         if number > MAX_LISTED_GAMES {
             let cause = format!("only the first {MAX_LISTED_GAMES} games of a file are listed");
-            list.push(Listed::Error(cause));
+            list.push(Listed::Bad(Refusal::new(cause).coded("notListed").with(MAX_LISTED_GAMES)));
             break;
         }
-        list.push(match game {
-            Ok(record) => {
-                first_good.get_or_insert_with(|| (number, GameView::of(&record)));
-                Listed::Title(title(&record))
+        let listed = game.map_err(Refusal::from).and_then(|record| {
+            if first_good.is_none() {
+                first_good = Some(Opened::new(number, &record)?);
             }
-            Err(error) => Listed::Error(error.to_string()),
+            Ok(Listed::Good { title: title(&record) })
         });
+        list.push(listed.unwrap_or_else(Listed::Bad));
     }
-    match (first_good, list.first()) {
-        (Some((number, game)), _) => Ok(json_text(&Opened { number, game, games: list })),
-        (None, Some(Listed::Error(cause))) => Err(Refusal::new(cause)),
-        (None, _) => Err(Refusal::new(Fault::NoGame)),
+    match first_good {
+        Some(opened) => Ok(json_text(&Opened { games: list, ..opened })),
+        None => Err(match list.into_iter().next() {
+            Some(Listed::Bad(refusal)) => refusal,
+            _ => Fault::NoGame.into(),
+        }),
     }
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Refusal;
 use super::order::{self, Played};
 use super::view::{Analysis, ReviewView, Step, json_text};
-use crate::engine::{Engine, Level};
+use crate::engine::{Engine, Etiquette, Gesture, Level};
 use crate::review::{self, Review};
 use crate::rules::Game;
 use crate::search::{Limits, Request, Signals};
@@ -56,6 +56,7 @@ pub struct Search {
 #[derive(Clone, Copy, Debug)]
 enum Task {
     Choose(Level),
+    Draw,
     Analyze { lines: usize },
     Review { time: Duration },
 }
@@ -74,6 +75,14 @@ impl Search {
             return Err(Refusal::new("there is no legal move"));
         }
         Ok(Self { game, task: Task::Choose(level) })
+    }
+
+    /// It will feed whether the engine accepts a draw, which the side to move offers it.
+    ///
+    /// # Errors
+    /// If the order is malformed.
+    pub fn draw(order: &[u8]) -> Result<Self, Refusal> {
+        Ok(Self { game: order::read::<Played>(order)?.game()?, task: Task::Draw })
     }
 
     /// It will feed the best lines whenever the search has news.
@@ -118,6 +127,9 @@ impl Search {
                     feed(json_text(&Step::make(&mut game, mv)));
                 }
             }
+            Task::Draw => {
+                feed(json_text(&json!({ "accepted": accepts_draw(game, engine, signals) })));
+            }
             Task::Analyze { lines } => {
                 engine.analyze(&Request { lines, ..lasting(ANALYSIS_TIME) }, signals, |report| {
                     feed(json_text(&Analysis::of(game.position(), report)));
@@ -133,6 +145,18 @@ impl Search {
             }
         }
     }
+}
+
+/// The engine weighs an offer on its own turn, so it first supposes the best move for its opponent.
+fn accepts_draw(mut game: Game, engine: &mut Engine, signals: &Signals) -> bool {
+    let mut search = |game: &Game| {
+        let request = Request::new(game.clone()).with_limits(Limits::move_time(MOVE_TIME / 4));
+        engine.analyze(&request, signals, |_| {})
+    };
+    let Some(best) = search(&game).best_move() else { return false };
+    game.make(best);
+    let etiquette = Etiquette { draw_offered: true, ..Etiquette::default() };
+    game.legal_moves().is_empty() || etiquette.gesture(&game, &search(&game)) == Some(Gesture::Draw)
 }
 
 fn within<T: PartialOrd + Display>(

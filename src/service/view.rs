@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::board::{Color, Move, Position};
 use crate::json::{Notes, Outline, Summaries};
@@ -14,6 +14,8 @@ use crate::search::{Line, Report, Score};
 
 /// As much of a line as the page has room for.
 const SHOWN_PLIES: usize = 12;
+/// The page is sent some 600 bytes for each move, and holds them all.
+pub const MAX_LIVE_MOVES: usize = 100_000;
 
 pub fn json_text(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every view has only text for keys")
@@ -78,44 +80,73 @@ impl Step {
 pub struct GameView {
     tags: Vec<(String, String)>,
     result: String,
-    /// Depth first from the start. Of a node's children, the first goes on with its line.
-    nodes: Vec<Node>,
+    nodes: Nodes,
+}
+
+/// Depth first from the start. Of a node's children, the first goes on with its line.
+///
+/// A step is many times the size of its move, so each is made only as it is written.
+struct Nodes {
+    start: Position,
+    outline: Outline,
+    with_legal_moves: bool,
 }
 
 #[derive(Serialize)]
-struct Node {
+struct Node<'a> {
     parent: Option<usize>,
     #[serde(flatten)]
     step: Step,
     #[serde(flatten)]
-    notes: Notes,
+    notes: &'a Notes,
 }
 
-impl GameView {
-    pub fn of(record: &Record) -> Self {
-        let Outline { tags, result, nodes, .. } = Outline::of(record);
+impl Serialize for Nodes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // The plies of each node so far, so that the game can be taken back to any parent.
-        let (mut game, mut plies) = (Game::new(record.start().clone()), Vec::new());
-        let nodes = nodes.into_iter().map(|node| {
+        let (mut game, mut plies) = (Game::new(self.start.clone()), Vec::new());
+        serializer.collect_seq(self.outline.nodes.iter().map(|node| {
             while game.plies() > node.parent.map_or(0, |parent| plies[parent]) {
                 game.take_back();
             }
-            let step = match node.mv {
+            let mut step = match node.mv {
                 Some(mv) => Step::make(&mut game, mv),
                 None => Step::at(&game),
             };
+            if !self.with_legal_moves {
+                step.legal.clear();
+            }
             plies.push(game.plies());
-            Node { parent: node.parent, step, notes: node.notes }
-        });
-        Self { tags, result, nodes: nodes.collect() }
+            Node { parent: node.parent, step, notes: &node.notes }
+        }))
+    }
+}
+
+impl GameView {
+    /// For a page on which moves are made.
+    pub fn live(record: &Record) -> Result<Self, TooManyMoves> {
+        let mut view = Self::read_only(record);
+        view.nodes.with_legal_moves = true;
+        if view.nodes.outline.nodes.len() - 1 > MAX_LIVE_MOVES {
+            Err(TooManyMoves)
+        } else {
+            Ok(view)
+        }
     }
 
     /// For a page on which no move can be made.
-    pub fn without_legal_moves(mut self) -> Self {
-        self.nodes.iter_mut().for_each(|node| node.step.legal.clear());
-        self
+    pub fn read_only(record: &Record) -> Self {
+        let outline = Outline::of(record);
+        let (tags, result) = (outline.tags.clone(), outline.result.clone());
+        let nodes = Nodes { start: record.start().clone(), outline, with_legal_moves: false };
+        Self { tags, result, nodes }
     }
 }
+
+/// A game is past [`MAX_LIVE_MOVES`].
+#[derive(Debug, thiserror::Error)]
+#[error("the game and its variations exceed the page's limit of {MAX_LIVE_MOVES} moves")]
+pub struct TooManyMoves;
 
 /// A score from Red's side.
 #[derive(Serialize)]

@@ -10,38 +10,61 @@ macro_rules! embed {
 }
 
 pub const PAGE: &str = include_str!("page/index.html");
-pub const SHARED_STYLES: &[Asset] = embed!("page.css", "board.css");
-/// What shows a game, with or without a server. Each comes after those that it imports.
+pub const SHARED_STYLES: &[Asset] = embed!("page.css", "board.css", "layout.css");
+/// What shows a game, with or without a server.
 pub const SHARED_SCRIPTS: &[Asset] = embed!(
-    "dom.js",
-    "words-en.js",
-    "words-vi.js",
-    "words-zh.js",
-    "look.js",
-    "grid.js",
-    "pieces.js",
-    "board.js",
-    "graph.js",
-    "tree.js",
-    "moves.js",
-    "notes.js",
-    "viewer.js"
+    "model/game.js",
+    "model/history.js",
+    "model/placement.js",
+    "model/rows.js",
+    "model/state.js",
+    "model/study.js",
+    "model/tree.js",
+    "view/board.js",
+    "view/catalogue.js",
+    "view/dom.js",
+    "view/graph.js",
+    "view/grid.js",
+    "view/look.js",
+    "view/moves.js",
+    "view/notes.js",
+    "view/pictures.js",
+    "view/pieces.js",
+    "view/viewer.js",
+    "words/en.js",
+    "words/vi.js",
+    "words/zh.js"
 );
-pub const REPORT_SCRIPT: &str = include_str!("page/report.js");
+pub const REPORT_SCRIPT: Asset = ("report.js", include_str!("page/report.js"));
 const LIVE: &[Asset] = embed!(
     "app.css",
-    "api.js",
-    "toast.js",
-    "errand.js",
-    "hand.js",
-    "session.js",
-    "store.js",
-    "play.js",
-    "analysis.js",
-    "review.js",
-    "editor.js",
-    "files.js",
-    "app.js"
+    "app.js",
+    "live/analysis.js",
+    "live/annotator.js",
+    "live/api.js",
+    "live/archive.js",
+    "live/clocks.js",
+    "live/diagram.js",
+    "live/editor.js",
+    "live/errand.js",
+    "live/frame.js",
+    "live/hand.js",
+    "live/opener.js",
+    "live/play.js",
+    "live/recent.js",
+    "live/refusal.js",
+    "live/review.js",
+    "live/saver.js",
+    "live/server.js",
+    "live/session.js",
+    "live/shelf.js",
+    "live/store.js",
+    "live/terms.js",
+    "live/toast.js",
+    "model/link.js",
+    "model/match.js",
+    "model/pack.js",
+    "model/setup.js"
 );
 
 /// The media type and text of the file at a URL's path.

@@ -1,5 +1,9 @@
 //! Reviews as one HTML file that needs no server: [`opening`], a [`game`] for each, and [`CLOSING`].
 
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
 use super::assets::{PAGE, REPORT_SCRIPT, SHARED_SCRIPTS, SHARED_STYLES};
 use crate::notation::Notation;
 use crate::record::Record;
@@ -9,8 +13,8 @@ use crate::service;
 pub const CLOSING: &str = "</body>\n</html>\n";
 
 /// The file asks nothing of the network.
-const POLICY: &str =
-    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; \
+                      script-src 'unsafe-inline' data:";
 
 /// The served page without its live parts, and with its styles and scripts inside it.
 ///
@@ -22,17 +26,29 @@ pub fn opening(notation: Option<Notation>) -> String {
     let (body, _) = body.split_once("</body>").expect("the page has a body");
 
     let styles: String = SHARED_STYLES.iter().map(|(_, text)| *text).collect();
-    // Joined, the modules share one scope. So no two declare one name, and an import is one line.
-    let modules = SHARED_SCRIPTS.iter().map(|(_, text)| *text).chain([REPORT_SCRIPT]);
-    let script: Vec<_> =
-        modules.flat_map(str::lines).filter(|line| !line.starts_with("import ")).collect();
+    let modules = SHARED_SCRIPTS.iter().chain([&REPORT_SCRIPT]);
+    let imports: BTreeMap<_, _> =
+        modules.map(|&(path, text)| (format!("page/{path}"), data_url(path, text))).collect();
     format!(
         "{head}<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <meta name=\"notation\" content=\"{}\">\n\
-         <style>\n{styles}</style>\n<script type=\"module\">\n{}\n</script>\n</head>{body}",
+         <style>\n{styles}</style>\n<script type=\"importmap\">{}</script>\n\
+         <script type=\"module\">import 'page/{}';</script>\n</head>{body}",
         notation.map_or("", Notation::name),
-        script.join("\n")
+        json!({ "imports": imports }),
+        REPORT_SCRIPT.0,
     )
+}
+
+/// A module as a URL. Nothing can be relative to such a one, so its imports get their names in the
+/// import map. No module is more than one folder deep.
+fn data_url(path: &str, text: &str) -> String {
+    let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+    let text = text.replace(" from './", &format!(" from 'page/{folder}"));
+    let text = text.replace(" from '../", " from 'page/");
+    let escapes = [('%', "%25"), ('#', "%23"), ('\n', "%0A"), ('<', "%3C")];
+    let text = escapes.iter().fold(text, |text, &(symbol, escape)| text.replace(symbol, escape));
+    format!("data:text/javascript;charset=utf-8,{text}")
 }
 
 pub fn game(record: &Record, review: &Review) -> String {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::{BodyExt, LengthLimitError, Limited};
-use hyper::body::{Body, Bytes, Incoming};
+use http_body_util::BodyExt;
+use hyper::body::{Body, Incoming};
 use hyper::{Method, Request, StatusCode};
 use tokio::sync::Semaphore;
 
@@ -19,19 +19,27 @@ use crate::service::{self, Refusal, Search};
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// Room for a FEN and the longest game.
 const MAX_LINE_BYTES: usize = 256 << 10;
-/// For a file, or a game with its variations. `files.js` has the same number.
+/// For a file, or a game with its variations. `opener.js` has the same number.
 const MAX_FILE_BYTES: usize = 32 << 20;
-/// Further files wait their turn, which bounds the memory that they take.
+/// Files that are worked on at once. Further ones wait their turn.
 const MAX_FILES: usize = 2;
+/// For all files that are arriving or waiting. Only bytes that have come count, so an upload that
+/// stalls holds up no other.
+const MAX_HELD_BYTES: usize = 8 * MAX_FILE_BYTES;
 
 pub struct Routes {
     engines: Arc<Engines>,
     files: Arc<Semaphore>,
+    held_bytes: Semaphore,
 }
 
 impl Routes {
     pub fn new(settings: Settings) -> Self {
-        Self { engines: Engines::new(settings).into(), files: Semaphore::new(MAX_FILES).into() }
+        Self {
+            engines: Engines::new(settings).into(),
+            files: Semaphore::new(MAX_FILES).into(),
+            held_bytes: Semaphore::new(MAX_HELD_BYTES),
+        }
     }
 
     pub async fn answer(&self, request: Request<Incoming>) -> Reply {
@@ -62,6 +70,9 @@ impl Routes {
             (&Method::POST, "/api/choose") => {
                 self.engines.start(Search::choose(&order(body).await?)?).await
             }
+            (&Method::POST, "/api/draw") => {
+                self.engines.start(Search::draw(&order(body).await?)?).await
+            }
             (&Method::POST, "/api/analyze") => {
                 self.engines.start(Search::analyze(&order(body).await?)?).await
             }
@@ -78,8 +89,12 @@ impl Routes {
         body: Incoming,
         work: impl FnOnce(&[u8]) -> Result<String, Refusal> + Send + 'static,
     ) -> Result<String, Denial> {
+        let mut room = self.held_bytes.try_acquire_many(0).map_err(Denial::internal)?;
+        let bytes = read(body, MAX_FILE_BYTES, |length| {
+            self.held_bytes.try_acquire_many(length as u32).map(|held| room.merge(held)).is_ok()
+        })
+        .await?;
         let turn = Arc::clone(&self.files).acquire_owned().await.map_err(Denial::internal)?;
-        let bytes = read(body, MAX_FILE_BYTES).await?;
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             work(&bytes)
@@ -94,11 +109,16 @@ fn game_number(query: Option<&str>) -> Result<Option<usize>, Denial> {
     query.map(|query| number(query).ok_or_else(refusal)).transpose()
 }
 
-async fn order(body: Incoming) -> Result<Bytes, Denial> {
-    read(body, MAX_LINE_BYTES).await
+async fn order(body: Incoming) -> Result<Vec<u8>, Denial> {
+    read(body, MAX_LINE_BYTES, |_| true).await
 }
 
-async fn read(body: Incoming, limit: usize) -> Result<Bytes, Denial> {
+/// `has_room` is asked about the length of each piece as it arrives.
+async fn read(
+    mut body: Incoming,
+    limit: usize,
+    mut has_room: impl FnMut(usize) -> bool,
+) -> Result<Vec<u8>, Denial> {
     let too_large = || {
         let cause = format!("the request is larger than the limit of {} KiB", limit >> 10);
         Denial::new(StatusCode::PAYLOAD_TOO_LARGE, cause)
@@ -106,10 +126,20 @@ async fn read(body: Incoming, limit: usize) -> Result<Bytes, Denial> {
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
-    match tokio::time::timeout(PATIENCE, Limited::new(body, limit).collect()).await {
-        Ok(Ok(collected)) => Ok(collected.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(error)) => Err(Denial::bad_request(error)),
-        Err(_) => Err(Denial::new(StatusCode::REQUEST_TIMEOUT, "the request never ended")),
-    }
+    let collect = async {
+        let mut bytes = Vec::new();
+        while let Some(frame) = body.frame().await {
+            let Ok(piece) = frame.map_err(Denial::bad_request)?.into_data() else { continue };
+            if bytes.len() + piece.len() > limit {
+                return Err(too_large());
+            } else if !has_room(piece.len()) {
+                let cause = "too many large files are arriving at once";
+                return Err(Denial::new(StatusCode::SERVICE_UNAVAILABLE, cause));
+            }
+            bytes.extend_from_slice(&piece);
+        }
+        Ok(bytes)
+    };
+    let late = |_| Denial::new(StatusCode::REQUEST_TIMEOUT, "the request never ended");
+    tokio::time::timeout(PATIENCE, collect).await.map_err(late)?
 }

@@ -2,7 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BLUNDER, START, clickMove, fenOf, loadFen, moveTexts, openFile, reaches, shows, square, visit } from './support.js';
+import { BLUNDER, MATE_IN_ONE, START } from './programs.js';
+import { clickMove, currentMove, fenOf, load, moveTexts, paste, reaches, review, setLook, shows, square, tryBest, visit } from './support.js';
 
 test('analysis updates, follows the board and stops', async (t) => {
   const page = await visit(t);
@@ -29,17 +30,6 @@ test('analysis updates, follows the board and stops', async (t) => {
   assert.deepEqual([await moveTexts(page), await page.textContent('#effort'), open.size], [['C2+7', 'R9.8'], '', 0]);
 });
 
-test('a deleted move comes back with all that followed it', async (t) => {
-  const page = await visit(t);
-  await openFile(page, BLUNDER);
-  await page.locator('.move').nth(6).click();
-  await page.click('#tab-analyse');
-  await page.click('#delete-move');
-  await reaches(page, 6);
-  await page.click('#toast button');
-  await reaches(page, 10);
-});
-
 test('searches end with their pages, so that many reloads use up no places', async (t) => {
   const page = await visit(t);
   await page.click('#tab-analyse');
@@ -47,20 +37,6 @@ test('searches end with their pages, so that many reloads use up no places', asy
     await page.reload();
     await shows(page, '#effort', 'Depth');
   }
-});
-
-test('a FEN is loaded, copied, pasted or refused', async (t) => {
-  const page = await visit(t, { permissions: ['clipboard-read', 'clipboard-write'] });
-  await page.click('#copy-fen');
-  await shows(page, '#toast', 'copied');
-  await loadFen(page, '3k5/9/9/9/9/9/9/9/8R/4K4 w');
-  await page.locator('#board .piece').nth(3).waitFor({ state: 'detached' });
-  await loadFen(page, '3k5/9/9 w');
-  await shows(page, '#toast', 'a FEN has 10 ranks');
-  await square(page, 'e5').click();
-  await page.keyboard.press('ControlOrMeta+v');
-  await page.locator('#board .piece').nth(31).waitFor();
-  assert.equal(await fenOf(page), START);
 });
 
 test('a position is set up by hand, once it is legal', async (t) => {
@@ -72,9 +48,68 @@ test('a position is set up by hand, once it is legal', async (t) => {
   await square(page, 'i1').click();
   await page.click('#edit-done');
   await shows(page, '#toast', 'the generals face each other');
+  await page.getByRole('button', { name: 'Black elephant' }).click();
+  await square(page, 'f8').click();
+  await page.click('#edit-done');
+  await shows(page, '#toast', 'the Black elephant on file 6 could never get there');
+  await square(page, 'f8').click();
   await page.getByRole('button', { name: 'Move pieces' }).click();
   await clickMove(page, 'e9d9');
   await page.click('#edit-done');
   await shows(page, '#lines', '+M1');
   assert.equal(await fenOf(page), '3k5/9/9/9/9/9/9/9/8R/4K4 w - - 0 1');
+});
+
+test('a double click on a line plays one move', async (t) => {
+  const page = await visit(t);
+  await page.click('#tab-analyse');
+  await tryBest(page);
+  await page.locator('#lines button:first-child:enabled').hover();
+  let moves = 0;
+  page.on('request', (request) => request.url().endsWith('play') && moves++);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await tryBest(page);
+  assert.deepEqual([moves, (await moveTexts(page)).length], [1, 2]);
+});
+
+test('a win by the repetition rule is put in words', async (t) => {
+  const page = await visit(t);
+  await page.click('#tab-analyse');
+  // Red's chariot has checked with every move.
+  await load(page, '3k5/9/9/9/9/9/9/9/R8/4K4 w moves a1a9 d9d8 a9a8 d8d9 a8a9 d9d8 a9a8 d8d9 a8a9');
+  await page.click('#last');
+  await page.click('#tab-review');
+  await review(page);
+  await shows(page, '#verdict', 'Black wins by the repetition rule');
+  assert.doesNotMatch(await page.innerText('aside'), /\d{5}/);
+});
+
+test('a position is pasted in any of its forms, and one that is refused stays to be mended', async (t) => {
+  const page = await visit(t);
+  const forms = [[`FEN: ${MATE_IN_ONE}`, 0], [`[FEN "${MATE_IN_ONE}"]`, 0], [`position fen ${MATE_IN_ONE} moves a8a7`, 1], [`${MATE_IN_ONE} moves a8a7 a2b2`, 2]];
+  for (const [text, plies] of forms) {
+    await load(page, text);
+    assert.deepEqual([await fenOf(page), (await moveTexts(page)).length], [MATE_IN_ONE, plies], text);
+    await page.click('#undo');
+  }
+  await setLook(page, 'language', 'zh');
+  await paste(page, '3k5/9/9/9/9/9/9/9/4K4 w');
+  await shows(page, '#paste-box .message', 'FEN 应有 10 行，以“/”分隔，这里有 9 行');
+  assert.equal(await page.inputValue('#pasted'), '3k5/9/9/9/9/9/9/9/4K4 w');
+});
+
+test('with the focus on a menu, the arrows step through the game and a copied FEN is pasted', async (t) => {
+  const page = await visit(t, { permissions: ['clipboard-read', 'clipboard-write'] });
+  await page.click('#save');
+  await page.click('#copy-fen');
+  await shows(page, '#save-box .message', 'Copied');
+  await page.keyboard.press('Escape');
+  await load(page, BLUNDER);
+  await page.focus('#review-time');
+  await page.keyboard.press('ArrowRight');
+  assert.deepEqual([await currentMove(page), await page.inputValue('#review-time')], ['C2.5', '100']);
+  await page.keyboard.press('ControlOrMeta+v');
+  await reaches(page, 0);
+  assert.equal(await fenOf(page), START);
 });

@@ -10,11 +10,22 @@ export default [
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error', 'no-shadow': 'error', 'max-lines': ['error', 200] },
   },
   {
-    files: ['src/web/page/*.js'],
+    files: ['src/web/page/**/*.js'],
     rules: {
       'no-eval': 'error',
       'no-restricted-properties': ['error', ...MARKUP_SINKS.map((property) => ({ property, message: 'Text from a game must stay text.' }))],
     },
   },
+  // The model must run in plain Node.
+  {
+    files: ['src/web/page/model/*.js'],
+    rules: {
+      'no-restricted-globals': ['error', 'document', 'window', 'fetch', 'location', 'localStorage', 'sessionStorage', 'indexedDB'],
+      'no-restricted-imports': ['error', { patterns: ['../*'] }],
+    },
+  },
+  // One module makes every request, so that another can take its place.
+  { files: ['src/web/page/{live,view}/*.js'], ignores: ['**/server.js'], rules: { 'no-restricted-globals': ['error', 'fetch'] } },
+  { files: ['src/web/page/words/*.js'], rules: { 'max-lines': 'off' } },
   { files: ['tests/browser/*.js'], languageOptions: { globals: globals.node } },
 ];

@@ -1,16 +1,9 @@
-// Game files, their review, and the page that `chuhe review --html` writes.
+// Games coming in and going out: files, links and diagrams.
 
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
-import { BLUNDER, CHUHE, clickMove, moveTexts, openFile, reaches, savedPgn, shows, visit } from './support.js';
-
-const MARKUP = '</script><script>document.title = 1</script><b id=planted>&amp;';
-const MARKED_UP = `[Red "${MARKUP}"]\n{${MARKUP}} ${BLUNDER}\n\n`;
+import { BLUNDER, MATE_IN_ONE } from './programs.js';
+import { changing, currentMove, fenOf, load, moveTexts, openFile, openTab, reaches, saved, savedPgn, setLook, shows, tryMoves, visit } from './support.js';
 
 /** Node decodes GBK but cannot encode it, so each character is looked up. */
 function gbk(text) {
@@ -34,78 +27,86 @@ function xqf(entries) {
   return [...header, ...body];
 }
 
-async function assertMarkupIsText(page) {
-  await shows(page, '#notes', MARKUP);
-  assert.equal(await page.textContent('#notes .comment'), MARKUP);
-  assert.equal(await page.textContent('#players'), `${MARKUP} – Black`);
-  assert.equal(await page.locator('#planted, main script').count(), 0);
-}
-
-/** Goes to the blunder by the graph, and into the better line. */
-async function exploreBlunder(page) {
-  await page.locator('#graph circle.blunder').click({ force: true });
-  await shows(page, '#notes', 'Blunder');
-  assert.equal(await page.textContent('.move[aria-current] span'), 'R2+7??');
-  assert.equal(await page.locator('#board .arrow').count(), 1);
-  const better = page.locator('#notes button').first();
-  const text = await better.textContent();
-  await better.click();
-  assert.equal(await page.textContent('.move[aria-current] span'), text);
-}
-
 test('a PGN file in GBK opens', async (t) => {
   const page = await visit(t, { locale: 'zh-CN' });
   await openFile(page, gbk('[Red "红甲"]\r\n[Black "黑乙"]\r\n1. 炮二平五 马８进７ {屏风马} 1-0\r\n'));
   await shows(page, '#players', '红甲 – 黑乙');
   assert.deepEqual(await moveTexts(page), ['炮二平五', '马８进７']);
   await page.keyboard.press('End');
-  assert.deepEqual([await page.textContent('#notes'), await page.textContent('#status')], ['屏风马', '红方胜。']);
+  assert.deepEqual([await page.inputValue('#comment'), await page.textContent('#status')], ['屏风马', '红方胜。']);
 });
 
 test('an XQF file opens, and is saved with its variation and a new one', async (t) => {
   const page = await visit(t);
   await openFile(page, xqf([['h2e2', 0xf0, ''], ['h9g7', 0x0f, ''], ['h7e7', 0, '顺炮']]));
-  await reaches(page, 2);
-  await page.click('#moves .chips button');
-  assert.deepEqual([await moveTexts(page), await page.textContent('#notes')], [['C2.5', 'C8.5'], '顺炮']);
+  await page.click('.variation .move');
+  assert.deepEqual([await moveTexts(page), await currentMove(page), await page.inputValue('#comment')], [['C2.5', 'H8+7'], 'C8.5', '顺炮']);
   await page.click('#first');
-  await clickMove(page, 'c3c4');
-  await reaches(page, 1);
+  await tryMoves(page, 'c3c4');
   assert.match(await savedPgn(page), /1\. H2-E2 \(1\. C3-C4\) 1\.\.\. H9-G7 \(1\.\.\. H7-E7 \{顺炮\}\) \*/);
 });
 
-test('a bad game costs no other, and a bad file leaves the game alone', async (t) => {
-  const page = await visit(t);
+test('a bad game costs no other, a bad file leaves the game alone, and both are explained in the page’s language', async (t) => {
+  const page = await visit(t, { locale: 'vi' });
   await openFile(page, `[Red "a"]\n1. h2h8 *\n\n[Red "b"]\n1. c3c4 *\n\n[Red "c"]\n${BLUNDER}`);
-  await shows(page, '#toast', 'h2h8 is illegal');
-  assert.deepEqual(await moveTexts(page), ['P7+1']);
-  await page.selectOption('#games', '3');
+  await shows(page, '#toast', 'ván 1, dòng 2, nước 1 của Đỏ, “h2h8”: có quân chắn đường.');
+  assert.deepEqual(await moveTexts(page), ['B7.1']);
+  await page.click('#next-game');
   await reaches(page, 10);
   await openFile(page, xqf([]).slice(0, 500));
-  await shows(page, '#toast', 'the XQF header is cut short');
+  await shows(page, '#toast', 'nội dung bị cắt cụt');
+  await openFile(page, 'PK\x03\x04');
+  await shows(page, '#toast', 'đây không phải tệp ván cờ');
   assert.equal((await moveTexts(page)).length, 10);
 });
 
-test('markup in a file appears as text; a review finds the blunder, outlasts a reload and is saved', async (t) => {
+test('a file of many games is searched, and a game that was annotated comes back so', async (t) => {
   const page = await visit(t);
-  await openFile(page, MARKED_UP);
-  await assertMarkupIsText(page);
-  await page.click('#review-switch');
-  await page.locator('#graph').waitFor();
-  await page.reload();
-  assert.match(await savedPgn(page), /H0-H7\?\?\s\{-\d+\. Blunder/);
-  await exploreBlunder(page);
+  await openFile(page, Array.from({ length: 500 }, (_, index) => `[Red "${index === 420 ? 'Nguyễn Đức' : 'Lin'}"]\n1. c3c4 *\n\n`).join(''));
+  await page.click('#games');
+  await page.fill('#search', 'duc NGUYEN');
+  await shows(page, '#found-count', /: 1$/);
+  await page.press('#search', 'Enter');
+  await shows(page, '#games', 'Game 421 of 500');
+  await page.fill('#comment', 'Worth a look');
+  await page.click('#next-game');
+  await shows(page, '#games', '422');
+  await page.click('#previous-game');
+  await shows(page, '#games', '421');
+  assert.equal(await page.inputValue('#comment'), 'Worth a look');
 });
 
-test('a saved review works from its one file', async (t) => {
-  const folder = mkdtempSync(join(tmpdir(), 'chuhe-'));
-  t.after(() => rmSync(folder, { recursive: true }));
-  const file = join(folder, 'review.html');
-  execFileSync(CHUHE, ['review', '-', '--depth', '6', '--html', file], { input: `${MARKED_UP}[Red "b"]\n1. c3c4 *` });
-  const page = await visit(t, { url: pathToFileURL(file).href, offline: true });
-  await assertMarkupIsText(page);
-  await exploreBlunder(page);
-  await page.selectOption('#games', '1');
-  await page.selectOption('#language', 'zh');
-  assert.match((await moveTexts(page)).join(), /^兵七进一[?!]*$/);
+test('a link holds the position or the whole game', async (t) => {
+  const page = await visit(t);
+  await load(page, '[Red "甲"]\n{开局} 1. h2e2 (1. c3c4) h9g7 1-0');
+  await page.click('#last');
+  const pgn = await savedPgn(page);
+  await page.click('#save');
+  const [position, game] = [await page.inputValue('#position-link'), await page.inputValue('#game-link')];
+  const other = await openTab(page.context(), game);
+  await reaches(other, 2);
+  assert.deepEqual([await savedPgn(other), new URL(other.url()).hash], [pgn, '']);
+  await changing(other, () => other.goto(position));
+  assert.equal(await fenOf(other), await fenOf(page));
+  await other.goto(game.slice(0, -12));
+  await shows(other, '#toast', 'the link is incomplete');
+});
+
+test('the diagram is saved as SVG and PNG, with its own colours', async (t) => {
+  const page = await visit(t);
+  await load(page, MATE_IN_ONE);
+  assert.deepEqual((await saved(page, 'svg')).toString().match(/[帥將俥卒]/g).sort(), [...'俥俥卒將帥']);
+  await setLook(page, 'pieces', 'pictures');
+  assert.equal(await page.locator('#board .picture').count(), 5);
+  for (const [format, type] of [['svg', 'svg+xml'], ['png', 'png']]) {
+    const source = `data:image/${type};base64,${(await saved(page, format)).toString('base64')}`;
+    // A point of the crown of Red's general, on d0.
+    const colour = await page.evaluate(async (src) => {
+      const [image, context] = [Object.assign(new Image(), { src }), new OffscreenCanvas(940, 1060).getContext('2d')];
+      await image.decode();
+      context.drawImage(image, 0, 0, 940, 1060);
+      return [...context.getImageData(360, 987, 1, 1).data];
+    }, source);
+    assert.deepEqual(colour, [0xb8, 0x23, 0x1a, 255], format);
+  }
 });

@@ -2,7 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { START, clickMove, fenOf, loadFen, moveTexts, openTab, reaches, savedPgn, shows, square, visit } from './support.js';
+import { MATE_IN_ONE, START } from './programs.js';
+import { beginMatch, clickMove, fenOf, load, moveTexts, openTab, playMove, reaches, reload, resign, savedPgn, setLook, shows, square, tryMoves, visit } from './support.js';
 
 /** Clicks the piece nearest to Black that can move, and then its most forward target. */
 async function charge(page) {
@@ -19,21 +20,21 @@ async function charge(page) {
 
 test('a game is played by clicks from the start to its end', async (t) => {
   const page = await visit(t);
-  await page.fill('#level', '7');
+  await beginMatch(page, '#new-game', { level: 7 });
   for (let plies = 2; !await page.locator('#status.over').count(); plies += 2) {
     await charge(page);
     await page.locator(`#status.over, #moves .move:nth-of-type(${plies})`).first().waitFor();
   }
   assert.match(await page.textContent('#status'), /^(Black wins|Red loses|Draw)/);
   assert.equal(await page.locator('.point.live').count(), 0);
-  assert.match(await savedPgn(page), /\[Black "Chuhe Lv7"\][^]*\n1\. [^]*(0-1|1\/2-1\/2)\n/);
+  assert.match(await savedPgn(page), /\[Black "Chuhe Lv7"\][^]* 1\. [^]*(0-1|1\/2-1\/2) $/);
 });
 
 test('a hint shows the mate, and the end is stated', async (t) => {
   const page = await visit(t);
-  await loadFen(page, '4k4/R8/9/9/9/9/9/p8/8R/3K5 w');
-  await shows(page, '#status', 'play from here');
-  await page.click('#play-on');
+  await load(page, MATE_IN_ONE);
+  await shows(page, '#terms', 'play from here');
+  await beginMatch(page, '#play-on');
   await shows(page, '#status', 'Your move');
   await page.click('#hint');
   await page.locator('#board .arrow').waitFor();
@@ -49,10 +50,12 @@ test('an illegal move is refused with its reason', async (t) => {
   assert.equal(await page.locator('#board .target').count(), 2);
   await square(page, 'f1').click();
   await shows(page, '#toast', 'the horse’s leg is blocked');
-  await page.selectOption('#language', 'zh');
+  await setLook(page, 'language', 'zh');
   await clickMove(page, 'h2h7');
   await shows(page, '#toast', '炮必须隔一个棋子');
   assert.deepEqual([await fenOf(page), await moveTexts(page)], [START, []]);
+  await tryMoves(page, 'h2e2');
+  assert.equal(await page.textContent('#toast'), '', 'a refusal ends with its fault');
 });
 
 test('moves are made by drag, keys and typing, and taken back', async (t) => {
@@ -60,7 +63,7 @@ test('moves are made by drag, keys and typing, and taken back', async (t) => {
   const playsAndUndoes = async (text) => {
     await reaches(page, 2);
     assert.equal((await moveTexts(page))[0], text);
-    await page.click('#undo');
+    await page.click('#take-back');
     assert.equal(await fenOf(page), START);
   };
   await square(page, 'h2').dragTo(square(page, 'e2'));
@@ -73,31 +76,10 @@ test('moves are made by drag, keys and typing, and taken back', async (t) => {
   await playsAndUndoes('H8+7');
 });
 
-test('as Black the board is flipped and the engine begins; a resigned game can be brought back', async (t) => {
-  const page = await visit(t);
-  await page.selectOption('#side', 'black');
-  await reaches(page, 1);
-  assert.ok((await square(page, 'e9').boundingBox()).y > (await square(page, 'e0').boundingBox()).y);
-  await page.click('#resign');
-  await shows(page, '#status', 'Black resigns. Red wins.');
-  await page.click('#new-game');
-  await page.click('#toast button');
-  await shows(page, '#status', 'Black resigns.');
-});
-
-test('a lost connection is reported, and the game goes on after it', async (t) => {
-  const page = await visit(t);
-  await page.route('**/api/choose', (route) => route.abort(), { times: 1 });
-  await clickMove(page, 'h2e2');
-  await shows(page, '#toast', 'Chuhe does not answer');
-  await page.click('#toast button');
-  await reaches(page, 2);
-});
-
 test('two tabs keep their own games and languages, also over a reload', async (t) => {
   const one = await visit(t);
   const two = await openTab(one.context());
-  await two.selectOption('#language', 'vi');
+  await setLook(two, 'language', 'vi');
   await two.click('#tab-analyse');
   await clickMove(two, 'c3c4');
   await clickMove(one, 'h2e2');
@@ -111,18 +93,58 @@ test('two tabs keep their own games and languages, also over a reload', async (t
   assert.deepEqual(await Promise.all([one, two].map(moveTexts)), before);
 });
 
-test('it fits a phone in each language, and is played by touch', async (t) => {
-  const page = await visit(t, { viewport: { width: 340, height: 700 }, hasTouch: true, isMobile: true });
-  for (const name of ['h2', 'e2']) await square(page, name).tap();
-  await reaches(page, 2);
-  for (const [language, move] of [['zh', '炮二平五'], ['vi', 'P2-5'], ['en', 'C2.5']]) {
-    await page.selectOption('#language', language);
-    assert.equal((await moveTexts(page))[0], move);
-    for (const pane of ['#edit', '#tab-analyse', '#tab-review', '#tab-play']) {
-      await page.click(pane);
-      const tooWide = await page.locator('html, aside, button').evaluateAll((all) =>
-        all.filter((it) => it.scrollWidth > Math.min(it.clientWidth, 340)).map((it) => it.id || it.tagName));
-      assert.deepEqual(tooWide, [], `${language} ${pane}`);
-    }
-  }
+test('another side is for the next game, in which the board is flipped and the engine begins', async (t) => {
+  const page = await visit(t);
+  await playMove(page, 'h2e2');
+  await page.click('#new-game');
+  await page.selectOption('#side', 'black');
+  await page.keyboard.press('Escape');
+  await shows(page, '#terms', 'You play Red');
+  await beginMatch(page, '#new-game', { side: 'black' });
+  await reaches(page, 1);
+  await shows(page, '#terms', 'You play Black');
+  assert.ok((await square(page, 'e9').boundingBox()).y > (await square(page, 'e0').boundingBox()).y);
+});
+
+test('Resign asks first, and taking it back takes back no move', async (t) => {
+  const page = await visit(t);
+  await playMove(page, 'h2e2');
+  await page.dblclick('#resign');
+  await page.click('#no');
+  assert.match(await page.textContent('#status'), /^Your move/);
+  await resign(page);
+  await page.click('#take-back');
+  await shows(page, '#status', 'Your move');
+  assert.equal((await moveTexts(page)).length, 2);
+});
+
+test('the engine declines a draw when it is ahead, and takes one when it is lost', async (t) => {
+  const page = await visit(t);
+  await beginMatch(page, '#new-game', { handicap: 'playerGives oneChariot' });
+  assert.match(await fenOf(page), /\/1NBAKABNR w/);
+  await page.click('#draw');
+  await shows(page, '#toast', 'declines');
+  await load(page, '3k5/9/9/9/9/9/9/9/R8/4K4 w - - 0 60');
+  await beginMatch(page, '#play-on');
+  await page.click('#draw');
+  await shows(page, '#status', 'Draw by agreement.');
+  assert.match(await savedPgn(page), /1\/2-1\/2 $/);
+});
+
+test('the clock waits outside Play, outlasts a reload, and ends the game', async (t) => {
+  const page = await visit(t);
+  await page.clock.install();
+  await reload(page);
+  await beginMatch(page, '#new-game', { clock: '20+10' });
+  await page.clock.fastForward('10:00');
+  await shows(page, '#clock-red', /^[5-9]:/);
+  await page.click('#tab-analyse');
+  await page.clock.fastForward('30:00');
+  await page.click('#tab-play');
+  await page.clock.fastForward('05:00');
+  await reload(page);
+  await shows(page, '#clock-red', /^[1-4]:/);
+  await page.clock.fastForward('05:00');
+  await shows(page, '#status', 'Red is out of time. Black wins.');
+  assert.deepEqual(await page.locator('#clocks span').allTextContents(), ['0:00', '20:00']);
 });

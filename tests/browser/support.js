@@ -1,47 +1,33 @@
-// The real binary on a port of its own, and headless Chromium. CHUHE and CHROMIUM name the two programs.
+// The real binary on a port of its own, headless Chromium, and what a user does in it.
 
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { after, before } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { chromium } from 'playwright-core';
+import { findProgram, serve } from './programs.js';
 
-export const CHUHE = process.env.CHUHE ?? fileURLToPath(new URL('../../target/debug/chuhe', import.meta.url));
-export const START = 'rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w - - 0 1';
-/** A sound opening, but for Red's fourth move, which gives a chariot for a cannon. */
-export const BLUNDER = '1. h2e2 h9g7 2. h0g2 i9h9 3. i0h0 g6g5 4. h0h7 h9h7 5. b0c2 b9c7 *';
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 
 const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
-let server, browser, address;
-
-function findChromium() {
-  const places = process.env.PATH.split(delimiter).flatMap((folder) => ['chromium', 'chromium-browser'].map((name) => join(folder, name)));
-  return process.env.CHROMIUM ?? places.find(existsSync) ?? assert.fail('install Chromium, or name it in CHROMIUM');
-}
+let server, browser;
 
 before(async () => {
-  server = spawn(CHUHE, ['serve', '--port', '0'], { stdio: ['ignore', 'pipe', 'ignore'] });
-  await once(server, 'spawn');
-  [address] = await once(createInterface(server.stdout), 'line');
-  browser = await chromium.launch({ executablePath: findChromium(), args: QUIET });
+  server = await serve();
+  browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', 'chromium', 'chromium-browser'), args: QUIET });
 });
 
 after(async () => {
-  server?.kill();
+  server?.child.kill();
   await browser?.close();
 });
 
 /** A page in a fresh profile. Its test fails on an uncaught error, or a request to anywhere else. */
-export async function visit(t, { url = address, ...options } = {}) {
-  const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1280, height: 860 }, ...options });
+export async function visit(t, { url = server.url, ...options } = {}) {
+  const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1280, height: 860 }, reducedMotion: 'reduce', ...options });
   const faults = [];
-  context.on('weberror', (error) => faults.push(error.error().message));
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+  context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
-  context.on('request', (request) => request.url().includes(url) || faults.push(request.url()));
+  context.on('request', (request) => request.url().includes(url) || request.url().startsWith('data:') || faults.push(request.url()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -49,11 +35,16 @@ export async function visit(t, { url = address, ...options } = {}) {
   return openTab(context, url);
 }
 
-export async function openTab(context, url = address) {
+export async function openTab(context, url = server.url) {
   const page = await context.newPage();
   await page.goto(url);
   await page.locator('#board .piece').first().waitFor();
   return page;
+}
+
+export async function reload(page) {
+  await page.reload();
+  await page.locator('#board .piece').first().waitFor();
 }
 
 export const square = (page, name) => page.locator(`[data-square="${name}"]`);
@@ -63,25 +54,84 @@ export async function clickMove(page, move) {
   await square(page, move.slice(2)).click();
 }
 
+export const fenOf = (page) => page.inputValue('#fen');
+
+/** Does something, and waits until the position is another. */
+export async function changing(page, act) {
+  const old = await fenOf(page);
+  await act();
+  await page.waitForFunction((fen) => document.querySelector('#fen').value !== fen, old);
+}
+
+export async function tryMoves(page, moves) {
+  for (const move of moves.split(' ')) await changing(page, () => clickMove(page, move));
+}
+
+/** Makes a move in a match, and waits for the answer. */
+export async function playMove(page, move) {
+  const plies = (await moveTexts(page)).length;
+  await clickMove(page, move);
+  await reaches(page, plies + 2);
+}
+
+/** Tries the engine's first line. */
+export const tryBest = (page) => changing(page, () => page.click('#lines button:first-child'));
+
 /** Waits until an element holds a text. */
 export const shows = (page, selector, text) => page.locator(selector).filter({ hasText: text }).first().waitFor();
 
-export const moveTexts = (page) => page.locator('#moves .move > span').allTextContents();
+export const moveTexts = (page) => page.locator('#moves > .move > span').allTextContents();
+export const variationTexts = (page) => page.locator('.variation .move > span').allTextContents();
+export const currentMove = (page) => page.textContent('.move[aria-current] span');
 
-/** Waits until the list has this many moves. */
-export const reaches = (page, plies) => page.waitForFunction((count) => document.querySelectorAll('#moves .move').length === count, plies);
+/** Waits until the main line has this many moves. */
+export const reaches = (page, plies) => page.waitForFunction((count) => document.querySelectorAll('#moves > .move').length === count, plies);
 
-export const fenOf = (page) => page.inputValue('#fen');
+export async function paste(page, text) {
+  if (!await page.isVisible('#pasted')) await page.click('#paste');
+  await page.fill('#pasted', text);
+  await page.click('#load');
+}
 
-export async function loadFen(page, fen) {
-  await page.fill('#fen', fen);
-  await page.press('#fen', 'Enter');
+export async function load(page, text) {
+  await paste(page, text);
+  await page.locator('#pasted').waitFor({ state: 'hidden' });
+}
+
+/** `button` opens the dialog, and `terms` are the values of its fields. */
+export async function beginMatch(page, button, { level, ...terms } = {}) {
+  await page.click(button);
+  if (level) await page.fill('#level', String(level));
+  for (const [id, value] of Object.entries(terms)) await page.selectOption(`#${id}`, value);
+  await page.click('#begin');
+  await page.locator('#undo[title$="New game"]').waitFor();
+}
+
+export async function resign(page) {
+  await page.click('#resign');
+  await page.click('#yes');
+  await shows(page, '#status', 'resigns');
+}
+
+export async function setLook(page, id, value) {
+  await page.click('#show-look');
+  await page.selectOption(`#${id}`, value);
+  await page.keyboard.press('Escape');
 }
 
 export const openFile = (page, contents) =>
-  page.setInputFiles('#file', { name: 'game', mimeType: 'application/octet-stream', buffer: Buffer.from(contents) });
+  page.setInputFiles('#file', { name: 'club.pgn', mimeType: 'application/octet-stream', buffer: Buffer.from(contents) });
 
-export async function savedPgn(page) {
-  const [download] = await Promise.all([page.waitForEvent('download'), page.click('#save')]);
-  return Buffer.concat(await (await download.createReadStream()).toArray()).toString();
+export async function review(page) {
+  await page.click('#review-switch');
+  await page.locator('#progress').waitFor({ state: 'hidden' });
+  await page.locator('#graph').waitFor();
 }
+
+export async function saved(page, format) {
+  await page.click('#save');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.click(`#save-${format}`)]);
+  return Buffer.concat(await (await download.createReadStream()).toArray());
+}
+
+export const savedPgn = async (page) => (await saved(page, 'pgn')).toString().replace(/\s+/g, ' ');

@@ -212,3 +212,48 @@ fn a_file_goes_to_the_page_and_back_to_pgn_as_convert_writes_it() {
     let pgn = server.post("pgn", json!({ "game": game })).text();
     assert_eq!(pgn, crate::support::feed(&["convert", "-"], good).succeeded().stdout);
 }
+
+#[test]
+fn stalled_uploads_hold_up_no_other_request() {
+    let server = Server::start();
+    // The server asks for the body only once it is ready to read it.
+    let headers = ["Host: OWN", "Content-Length: 30000000", "Expect: 100-continue"];
+    let stalled = [(); 4].map(|()| server.send("POST /api/open HTTP/1.1", &headers, b""));
+    assert_eq!(server.post("game", "{}").status, 200);
+    for Reply { status, body, .. } in stalled {
+        body.get_ref().set_nonblocking(true).unwrap();
+        let is_waiting = body.buffer().is_empty() && body.get_ref().peek(&mut [0]).is_err();
+        assert!(status == 100 && is_waiting, "none had to time out first");
+    }
+}
+
+#[test]
+fn a_refusal_has_all_that_the_page_needs_to_word_it() {
+    let server = Server::start();
+    for (file, expected) in [
+        (
+            "\n1. h2e2 h7a7 *",
+            json!({"code": "blockedLine", "game": 1, "line": 2,
+                   "move": {"side": "black", "number": 1, "text": "h7a7"}}),
+        ),
+        (
+            "[FEN \"3k5/5b3/9/9/9/9/9/9/9/4K4 w\"]\n*",
+            json!({"code": "unreachable", "square": "f8", "piece": "b"}),
+        ),
+        (
+            "[FEN \"3k5/8/9/9/9/9/9/9/9/4K4 w\"]\n*",
+            json!({"code": "rankWidth", "values": ["2", "8"]}),
+        ),
+    ] {
+        let refusal = server.post("open", file).json(400);
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(&refusal[key], value, "{refusal}");
+        }
+    }
+}
+
+#[test]
+fn a_game_too_large_for_the_page_is_refused() {
+    let file = format!("1. h2e2 {} *", "(1. c3c4) ".repeat(100_000));
+    assert_eq!(Server::start().post("open", file).json(400)["code"], "tooManyMoves");
+}

@@ -1,41 +1,40 @@
-// The live page. Every change ends in one render, after which each pane catches up with the session.
+// The live page. Every change to the history ends in one render, in which each part catches up with the state.
 
-import { AnalysisPane } from './analysis.js';
-import { find, part, pressed } from './dom.js';
-import { EditorPane } from './editor.js';
-import { Files } from './files.js';
-import { offerLooks, say } from './look.js';
-import { PlayPane } from './play.js';
-import { ReviewPane } from './review.js';
-import { keep, resume } from './store.js';
-import { causeOf, tell } from './toast.js';
+import { AnalysisPane } from './live/analysis.js';
+import { Annotator } from './live/annotator.js';
+import { Clocks } from './live/clocks.js';
+import { EditorPane } from './live/editor.js';
+import { Frame, showConnection } from './live/frame.js';
+import { Opener } from './live/opener.js';
+import { PlayPane } from './live/play.js';
+import { Recent } from './live/recent.js';
+import { ReviewPane } from './live/review.js';
+import { Saver } from './live/saver.js';
+import { connection, watchConnection } from './live/server.js';
+import { Session } from './live/session.js';
+import { Store } from './live/store.js';
+import { Terms } from './live/terms.js';
+import { nodeOf } from './model/state.js';
+import { offerLooks, say } from './view/look.js';
 
-const TABS = /** @type {const} */ (['play', 'analyse', 'review']);
+const store = new Store();
+let render = showConnection;
+offerLooks(() => render());
+connection.onChange = () => render();
+watchConnection();
 
-async function start() {
-  const session = await resume();
-  const { viewer, hand } = session;
-  const panes = [PlayPane, AnalysisPane, ReviewPane, EditorPane, Files].map((Pane) => new Pane(session));
-  const tabs = TABS.map((mode) => pressed(`tab-${mode}`, () => session.enter(mode)));
+const session = new Session(await store.resume(), store.settings);
+const [play, editor, opener] = [new PlayPane(session), new EditorPane(session), new Opener(session)];
+const parts = [play, editor, opener, ...[Frame, Terms, Clocks, AnalysisPane, ReviewPane, Annotator, Saver].map((Part) => new Part(session))];
+new Recent(session, store.archive);
 
-  const typed = find('typed', HTMLInputElement);
-  typed.addEventListener('keydown', async (event) => {
-    if (event.key !== 'Enter' || event.isComposing || !typed.value.trim()) return;
-    if (!session.canMove()) tell(say('badMove', part('status').textContent ?? ''));
-    else if (await session.move(typed.value)) typed.value = '';
-  });
-
-  viewer.onRender = () => {
-    const { mode } = session;
-    document.body.dataset.mode = mode;
-    tabs.forEach((tab, index) => (tab.ariaPressed = String(TABS[index] === mode)));
-    for (const name of [...TABS, 'edit']) part(`pane-${name}`).hidden = name !== mode;
-    if (mode !== 'edit') hand.allow(session.grip(), viewer.node);
-    panes.forEach((pane) => pane.update());
-    keep(session);
-  };
-  offerLooks(() => viewer.render());
-  session.enter(session.mode);
-}
-
-start().catch((error) => tell(causeOf(error), { word: 'retry', act: () => location.reload() }));
+render = session.history.onChange = () => {
+  const scene = editor.scene();
+  session.viewer.render({ scene, status: scene ? { text: say('editing') } : play.status() });
+  if (!scene) session.hand.allow(session.grip(), nodeOf(session.state));
+  parts.forEach((part) => part.update());
+  showConnection();
+  store.keep(session);
+};
+render();
+opener.followLink();

@@ -1,4 +1,4 @@
-// The shapes of the page's data. Those from the server are written in `view.rs`.
+// The shapes of the page's data. Those that Chuhe sends are written in `src/service`.
 
 /**
  * @typedef {'red' | 'black'} Side
@@ -24,13 +24,24 @@
 
 /**
  * @typedef {{lead_in?: string, comment?: string, glyphs?: number[]}} Notes
- * @typedef {Step & Notes & {parent: GameNode | null, children: GameNode[], ply: number}} GameNode
  * @typedef {{tags: [string, string][], result: string}} Heading
  * @typedef {Heading & {nodes: (Step & Notes & {parent: number | null})[]}} GameView
- * @typedef {Heading & {root: GameNode, review?: Review, player?: Side, nodesOnFile?: number}} Game
- *   `player` is the user's side in a game against the engine, and `nodesOnFile` the size at which it was opened.
- * @typedef {Partial<Heading> & {fen?: string, nodes?: (Notes & {parent?: number, move: string | null})[]}} Outline
+ * @typedef {Partial<Heading> & {fen?: string, nodes?: (Notes & {parent?: number | null, move: string | null})[]}} Outline
  *   A game without all that follows from the rules.
+ * @typedef {{title: string} | Cause} Listed One game of a file.
+ * @typedef {{number: number, game: GameView, games: Listed[], review?: Review, cut_short?: boolean}} Opened
+ */
+
+/**
+ * @typedef {object} Cause Why Chuhe refuses something.
+ * @property {string} error In English.
+ * @property {string} [code] The word that says it in any language.
+ * @property {(string | number)[]} [values] What that word leaves open.
+ * @property {string} [square]
+ * @property {string} [piece] The FEN letter of the piece on that square.
+ * @property {number} [game]
+ * @property {number} [line]
+ * @property {{side: Side, number: number, text: string}} [move]
  */
 
 /**
@@ -41,5 +52,47 @@
  * @typedef {{points: Point[], summary: Record<Side, Summary>, findings: unknown[]}} Review
  *   It has a point for the start and for each move of the main line.
  */
+
+/**
+ * @typedef {Step & Notes & {id: number, parent: number | null, children: number[], ply: number}} GameNode
+ * @typedef {readonly GameNode[]} Tree Indexed by `id`. The start is 0.
+ * @typedef {{left: Record<Side, number>, used: number, increment: number}} Clock
+ *   In milliseconds. `left` is as the turn began, and `used` what has gone since.
+ * @typedef {{player: Side, level: number, clock?: Clock}} Match The terms of a game against the engine.
+ * @typedef {{id: string, name: string, bytes: ArrayBuffer, games: Listed[]}} GameFile A file of many games.
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id The same through all its edits.
+ * @property {[string, string][]} tags
+ * @property {string} result
+ * @property {Tree} nodes
+ * @property {number} end Where the main line ends. Moves after that are variations too.
+ * @property {boolean} isStudy Whether the main line is the user's to change. That of a match or a file is not.
+ * @property {Match} [match]
+ * @property {Review} [review]
+ * @property {{file: GameFile, number: number}} [source]
+ * @property {boolean} [isEdited]
+ * @property {boolean} [isCutShort]
+ */
+
+/**
+ * @typedef {'play' | 'analyse' | 'review'} Tab
+ * @typedef {{id: string, board: string, turn: Side, isTouched?: boolean}} Draft A position that is being set up, legal or not.
+ */
+
+/**
+ * @typedef {object} State Never changed in place: an action returns another.
+ * @property {Game} game
+ * @property {Tab} tab
+ * @property {number} at The node that Analyse and Review show.
+ * @property {number} seat The node of a match that Play shows.
+ * @property {boolean} flipped
+ * @property {Draft} [draft]
+ * @property {boolean} [isSettingUp] Whether the draft is on the board.
+ */
+
+/** @typedef {(state: State) => State} Action One that is not allowed returns the state that it was given. */
 
 export {};

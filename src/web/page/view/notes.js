@@ -1,0 +1,102 @@
+// The words around the board: who plays, how the game stands, and what is said of a move.
+
+/** @import { Game, GameNode, Heading, Point, Review, Side } from '../types.js' */
+import { SIDES, WINS, isOnMainLine, tagOf } from '../model/game.js';
+import { button, find, html, part, write } from './dom.js';
+import { isRuleWin, look, percent, say, scoreText } from './look.js';
+
+/** @typedef {{text: string, mood?: 'over' | 'thinking'}} Status */
+
+/** @type {Record<string, 'resigned' | 'outOfTime' | 'agreed' | undefined>} */
+const TERMINATIONS = { resignation: 'resigned', 'time forfeit': 'outOfTime', agreement: 'agreed' };
+
+/**
+ * The players or the title, and then what else is known.
+ * @param {Heading} heading
+ */
+export function headingOf(heading) {
+  const hasPlayers = SIDES.some((side) => tagOf(heading, side));
+  const players = SIDES.map((side) => tagOf(heading, side) || say(side)).join(' – ');
+  const details = ['Title', 'Event', 'Date'].map((name) => tagOf(heading, name)).filter(Boolean);
+  return [hasPlayers ? players : (details.shift() ?? ''), details.join(' · ')];
+}
+
+/** @param {Game} game */
+export function showHeading(game) {
+  const [players, event] = headingOf(game);
+  write(part('players'), players);
+  write(part('event'), event);
+}
+
+/**
+ * How the game ended, if it did so at this node.
+ * @type {(game: Game, node: GameNode) => string | undefined}
+ */
+function endingAt(game, node) {
+  const result = node.ending?.result ?? (node.id === game.end ? game.result : '*');
+  if (result === '*') return undefined;
+  const [winner, loser] = result === WINS.red ? SIDES : SIDES.toReversed();
+  const isWin = result === WINS[winner];
+  const [, told] = Object.entries(TERMINATIONS).find(([tag, word]) => tag === tagOf(game, 'Termination') && isWin === (word !== 'agreed')) ?? [];
+  return say(node.ending?.reason ?? told ?? (isWin ? 'won' : 'drawn'), say(winner), say(loser));
+}
+
+/** @type {(game: Game, node: GameNode, toMove?: string) => Status} */
+export function statusAt(game, node, toMove = say(`${node.turn}ToMove`)) {
+  const ending = endingAt(game, node);
+  if (!ending) return { text: node.check ? say('inCheck', toMove) : toMove };
+  return { text: isOnMainLine(game, node.id) ? ending : say('inVariation', ending), mood: 'over' };
+}
+
+/** @type {(status: Status, side: Side) => void} */
+export function showStatus({ text, mood }, side) {
+  const status = part('status');
+  write(status, text);
+  [status.className, status.dataset.side] = [mood ?? '', side];
+}
+
+/**
+ * @param {Point | undefined} point
+ * @param {(index: number) => void} onTry Given the move of the better line that was clicked.
+ */
+export function showVerdict(point, onTry) {
+  const notes = [];
+  if (point?.mark) {
+    const { mark, loss, better } = point;
+    const chips = better.map((step, index) => button({}, () => onTry(index), step.text[look.notation]));
+    notes.push(html('p', {}, html('b', { class: mark }, say(mark)), ' · ', say('loses', percent(loss))));
+    notes.push(html('div', { class: 'chips' }, say('better'), ...chips));
+  } else if (point?.is_best) {
+    notes.push(html('p', {}, html('b', { class: 'best' }, say('best'))));
+  }
+  if (point && isRuleWin(point)) notes.push(html('p', {}, scoreText(point)));
+  part('verdict').replaceChildren(...notes);
+}
+
+/** @param {GameNode} node */
+export function showComments(node) {
+  for (const field of /** @type {const} */ (['lead_in', 'comment'])) {
+    const element = find(field, HTMLTextAreaElement);
+    if (element.value !== (node[field] ?? '')) element.value = node[field] ?? '';
+  }
+  part('lead_in').hidden = node.lead_in === undefined;
+}
+
+/** @param {Review} review */
+export function showSummary({ summary }) {
+  const heads = /** @type {const} */ (['bestMoves', 'inaccuracies', 'mistakes', 'blunders', 'meanLoss']);
+  const rows = SIDES.map((side) => {
+    const { moves, best_moves, inaccuracies, mistakes, blunders, mean_loss } = summary[side];
+    const counts = Object.entries({ inaccuracy: inaccuracies, mistake: mistakes, blunder: blunders });
+    return html(
+      'tr',
+      {},
+      html('th', { class: side }, say(side)),
+      html('td', {}, `${best_moves}/${moves}`),
+      ...counts.map(([mark, count]) => html('td', { class: count ? mark : '' }, String(count))),
+      html('td', {}, percent(mean_loss)),
+    );
+  });
+  const head = html('tr', {}, html('td'), ...heads.map((word) => html('th', {}, say(word))));
+  find('summary', HTMLTableElement).replaceChildren(html('thead', {}, head), html('tbody', {}, ...rows));
+}

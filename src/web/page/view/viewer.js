@@ -1,0 +1,99 @@
+// Shows a state and steps through its game. It needs no server, so a saved review uses it too.
+
+/** @import { History } from '../model/history.js' */
+/** @import { Direction } from '../model/state.js' */
+/** @import { Balance, GameNode, Point } from '../types.js' */
+/** @import { Scene } from './board.js' */
+/** @import { Status } from './notes.js' */
+import { mainLine } from '../model/game.js';
+import { flip, neighbour, nodeOf, step, visit } from '../model/state.js';
+import { explore } from '../model/study.js';
+import { pathTo } from '../model/tree.js';
+import { Board } from './board.js';
+import { isInField, isSame, part, pressed } from './dom.js';
+import { Graph } from './graph.js';
+import { look, scoreText } from './look.js';
+import { MoveList } from './moves.js';
+import { showComments, showHeading, showStatus, showSummary, showVerdict, statusAt } from './notes.js';
+
+/** @type {Record<string, Direction>} */
+const KEYS = { Home: 'first', ArrowLeft: 'back', ArrowRight: 'forward', End: 'last', ArrowUp: 'previousLine', ArrowDown: 'nextLine' };
+const BUTTONS = /** @type {const} */ (['first', 'back', 'forward', 'last']);
+
+export class Viewer {
+  board = new Board();
+  #history;
+  #graph = new Graph((ply) => this.#history.amend((state) => visit(state, mainLine(state.game)[ply]?.id ?? state.at)));
+  #list = new MoveList((id) => this.#history.amend((state) => visit(state, id)));
+  #buttons = BUTTONS.map((direction) => pressed(direction, () => this.#history.amend((state) => step(state, direction))));
+  /** @type {unknown[]} */
+  #shownNode = [];
+
+  /** @param {Pick<History, 'state' | 'amend' | 'commit'>} history */
+  constructor(history) {
+    this.#history = history;
+    pressed('flip', () => history.amend(flip));
+    document.addEventListener('keydown', (event) => this.#onKey(event));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey || isInField(event)) return;
+    const direction = Object.hasOwn(KEYS, event.key) ? KEYS[event.key] : undefined;
+    // A menu keeps Up and Down, and so does the page where there is no other line to go to.
+    const isSideways = direction?.endsWith('Line');
+    if (direction && isSideways && (event.target instanceof HTMLSelectElement || !neighbour(this.#history.state, direction))) return;
+    if (!direction && event.key.toLowerCase() !== 'f') return;
+    event.preventDefault();
+    this.#history.amend((state) => (direction ? step(state, direction) : flip(state)));
+  }
+
+  /** @param {Balance | undefined} balance */
+  showBalance(balance) {
+    const bar = part('bar');
+    bar.classList.toggle('empty', !balance);
+    bar.classList.toggle('flipped', this.board.flipped);
+    bar.title = balance ? scoreText(balance) : '';
+    if (balance) part('bar-red').style.flexBasis = `${100 * balance.chances}%`;
+  }
+
+  /** @param {{scene?: Scene, status?: Status}} [instead] What to show in place of the game's own. */
+  render({ scene, status } = {}) {
+    const { state } = this.#history;
+    const [{ game }, node] = [state, nodeOf(state)];
+    const main = mainLine(game);
+    const review = state.tab === 'review' && !scene ? game.review : undefined;
+    const point = main[node.ply] === node ? review?.points[node.ply] : undefined;
+
+    this.board.flipped = state.flipped;
+    this.board.show(scene ?? node);
+    if (point?.mark && node.move) {
+      this.board.brand(node.move, point.mark);
+      this.board.point(point.better.slice(0, 1).flatMap(({ move }) => move ?? []));
+    }
+    this.showBalance(point);
+    BUTTONS.forEach((direction, index) => (this.#buttons[index].disabled = neighbour(state, direction) === undefined));
+    showHeading(game);
+    showStatus(status ?? statusAt(game, node), (scene && state.draft ? state.draft : node).turn);
+    showComments(node);
+    part('findings').hidden = part('verdict').hidden = !review;
+    if (review) {
+      this.#graph.show(review.points, pathTo(game.nodes, node.id).filter((some) => main[some.ply] === some).length - 1);
+      showSummary(review);
+    }
+    this.#showNode(node, point);
+    this.#list.show(state, review?.points);
+  }
+
+  /**
+   * @param {GameNode} node
+   * @param {Point | undefined} point
+   */
+  #showNode(node, point) {
+    const subject = [node.id, node.fen, point, look.language, look.notation];
+    if (isSame(subject, this.#shownNode)) return;
+    this.#shownNode = subject;
+    part('spoken').textContent = node.text[look.notation] ?? '';
+    showVerdict(point, (index) => this.#history.commit('move', (state) => explore(state, node.parent ?? 0, point?.better ?? [], index)));
+  }
+}

@@ -1,0 +1,53 @@
+// Reviews: on the live page, saved and opened again, and in the page that `chuhe review --html` writes.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { BLUNDER, savedReview } from './programs.js';
+import { currentMove, openFile, reload, review, savedPgn, setLook, shows, visit } from './support.js';
+
+const MARKUP = '</script><script>document.title = 1</script><b id=planted>&amp;';
+const MARKED_UP = `[Red "${MARKUP}"]\n{${MARKUP}} ${BLUNDER}\n\n`;
+
+async function assertMarkupIsText(page) {
+  await shows(page, '#players', `${MARKUP} – Black`);
+  assert.equal(await page.inputValue('#comment'), MARKUP);
+  assert.equal(await page.locator('#planted, main script').count(), 0);
+}
+
+/** Goes to the blunder by the graph, and along the better line, which it returns. */
+async function exploreBlunder(page) {
+  await page.locator('#graph circle.blunder').first().click({ force: true });
+  await shows(page, '#verdict', 'Blunder');
+  assert.equal(await currentMove(page), 'R2+7??');
+  assert.equal(await page.locator('#board .arrow').count(), 1);
+  const line = await page.locator('#verdict button').allTextContents();
+  assert.ok(line.length > 1);
+  await page.locator('#verdict button').first().click();
+  for (const [index, text] of line.entries()) {
+    if (index) await page.click('#forward');
+    assert.equal(await currentMove(page), text);
+  }
+  return line;
+}
+
+test('markup appears as text; a review finds the blunder, outlasts a reload and is saved with its better line', async (t) => {
+  const page = await visit(t);
+  await openFile(page, MARKED_UP);
+  await assertMarkupIsText(page);
+  await review(page);
+  await reload(page);
+  const line = await exploreBlunder(page);
+  const [, variation] = (await savedPgn(page)).replace(/\{.*?\}/g, '').match(/H0-H7\?\? +\((.*?)\)/);
+  assert.equal(variation.match(/[A-I]\d-[A-I]\d/g).length, line.length);
+});
+
+test('a saved review works from its one file, and after a game is picked the arrows step through it', async (t) => {
+  const page = await visit(t, { url: savedReview(t, `${MARKED_UP}[Red "b"]\n1. c3c4 *\n\n[Red "c"]\n1. h2e2 *`), offline: true });
+  await assertMarkupIsText(page);
+  await exploreBlunder(page);
+  await setLook(page, 'language', 'zh');
+  await page.click('#games');
+  await page.locator('#found button').nth(1).click();
+  await page.keyboard.press('ArrowRight');
+  assert.match(await currentMove(page), /^兵七进一[?!]*$/);
+});
