@@ -30,6 +30,7 @@ pub const SHARED_SCRIPTS: &[Asset] = embed!(
     "view/notes.js",
     "view/pictures.js",
     "view/pieces.js",
+    "view/verdict.js",
     "view/viewer.js",
     "words/en.js",
     "words/vi.js",

@@ -20,9 +20,9 @@ async function exploreBlunder(page) {
   await shows(page, '#verdict', 'Blunder');
   assert.equal(await currentMove(page), 'R2+7??');
   assert.equal(await page.locator('#board .arrow').count(), 1);
-  const line = await page.locator('#verdict button').allTextContents();
+  const line = await page.locator('#verdict .better button').allTextContents();
   assert.ok(line.length > 1);
-  await page.locator('#verdict button').first().click();
+  await page.locator('#verdict .better button').first().click();
   for (const [index, text] of line.entries()) {
     if (index) await page.click('#forward');
     assert.equal(await currentMove(page), text);

@@ -24,7 +24,7 @@ after(async () => {
 export async function visit(t, { url = server.url, ...options } = {}) {
   const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1280, height: 860 }, reducedMotion: 'reduce', ...options });
   const faults = [];
-  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+  context.setDefaultTimeout(60_000);
   context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
   context.on('request', (request) => request.url().includes(url) || request.url().startsWith('data:') || faults.push(request.url()));

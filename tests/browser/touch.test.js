@@ -63,7 +63,7 @@ test('a tap on a dot of the graph goes to its move, and nothing shifts', async (
   }
 });
 
-for (const [width, height] of [[340, 700], [390, 720], [375, 553], [667, 375], [768, 1024], [1024, 768], [1366, 650]]) {
+for (const [width, height] of [[340, 700], [390, 720], [375, 553], [667, 375], [768, 1024], [880, 540], [1024, 768], [1366, 650]]) {
   test(`at ${width}x${height} the board, the result, Open and Save are in view, and no text overflows, in each language`, async (t) => {
     const page = await visit(t, { ...(width < 1000 && PHONE), viewport: { width, height } });
     await load(page, `[Red "Lin"]\n${BLUNDER.replace('*', '0-1')}\n\n[Red "b"]\n1. c3c4 *`);

@@ -47,7 +47,9 @@
 /**
  * @typedef {{label: string, chances: number}} Balance A score from Red's side.
  * @typedef {{depth: number, nodes: number, lines: (Balance & {move: string, text: Spellings})[]}} Analysis
- * @typedef {Balance & {loss: number, mark: Mark | null, is_best: boolean, better: Step[]}} Point
+ * @typedef {{kind: string, text: string, moves?: number, piece?: string, for?: string}} Flaw
+ * @typedef {Balance & {loss: number, mark: Mark | null, is_best: boolean, better: Step[], reason?: Flaw | null, reply?: Step[]}} Point
+ *   `better` is played instead of the move, and `reply` after it.
  * @typedef {Record<'moves' | 'best_moves' | 'inaccuracies' | 'mistakes' | 'blunders' | 'mean_loss', number>} Summary
  * @typedef {{points: Point[], summary: Record<Side, Summary>, findings: unknown[]}} Review
  *   It has a point for the start and for each move of the main line.

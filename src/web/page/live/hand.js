@@ -43,7 +43,7 @@ export class Hand {
     element.addEventListener('pointermove', (event) => this.#onDrag(event));
     element.addEventListener('pointerup', (event) => this.#onLetGo(event));
     element.addEventListener('click', () => this.#onClick());
-    element.addEventListener('pointercancel', () => this.#press?.kind === 'drag' && this.#pick(undefined));
+    element.addEventListener('pointercancel', () => this.#pick(this.#press?.kind === 'drag' ? undefined : this.#picked));
     element.addEventListener('keydown', (event) => this.#onKey(event));
     element.addEventListener('touchmove', (event) => this.#press?.kind === 'drag' && event.cancelable && event.preventDefault(), { passive: false });
     // A mouse leaves the arrow keys to the list of moves.
@@ -105,6 +105,7 @@ export class Hand {
   /** The browser knows best what is a tap: one that stops a scroll is none. */
   #onClick() {
     const press = this.#press;
+    this.#press = undefined;
     if (press?.kind === 'click') this.#choose(press.square);
   }
 

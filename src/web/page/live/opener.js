@@ -50,6 +50,12 @@ export class Opener {
 
     pressed('paste', () => this.#offerField());
     pressed('load', () => this.#paste(this.#text.value));
+    this.#text.addEventListener('keydown', (event) => {
+      const isLoneFen = /^.*\/.*$/.test(this.#text.value.trim());
+      if (event.key !== 'Enter' || event.shiftKey || event.isComposing || !isLoneFen) return;
+      event.preventDefault();
+      this.#paste(this.#text.value);
+    });
     document.addEventListener('paste', (event) => {
       const text = event.clipboardData?.getData('text');
       if (!text?.trim() || isInField(event)) return;
@@ -79,9 +85,9 @@ export class Opener {
 
   /** The address is cleared, or a reload would open the link again over what was done with it. */
   followLink() {
-    const { hash, pathname } = location;
+    const { hash, pathname, search } = location;
     if (!isLink(hash)) return;
-    history.replaceState(null, '', pathname);
+    history.replaceState(null, '', pathname + search);
     this.#attempt(() => this.#readLink(hash));
   }
 

@@ -8,16 +8,20 @@ import { sideOf } from '../model/placement.js';
 import { isAtMatch, nodeOf } from '../model/state.js';
 import { explore, isStudying } from '../model/study.js';
 import { ends } from '../view/board.js';
+import { say } from '../view/look.js';
 import { Viewer } from '../view/viewer.js';
 import * as api from './api.js';
 import { Hand } from './hand.js';
 import { connection } from './server.js';
-import { complain, hush } from './toast.js';
+import { complain, hush, tell } from './toast.js';
 
 /** All but `lines` are the terms of the next match. */
 export const firstSettings = () => ({ side: /** @type {Side} */ ('red'), level: 4, clock: '', lines: 3 });
 
 /** @typedef {ReturnType<typeof firstSettings>} Settings */
+
+/** @type {Grip} With no match, Play moves nothing, and says why. */
+const IDLE = { canPick: () => false, targets: () => [], move: () => {}, touch: () => tell(say('noMatch')) };
 
 export class Session {
   /**
@@ -79,6 +83,7 @@ export class Session {
 
   /** @returns {Grip | undefined} */
   grip() {
+    if (this.state.tab === 'play' && !this.state.game.match) return IDLE;
     if (!this.canMove()) return undefined;
     const [node, { board }] = [nodeOf(this.state), this.viewer];
     return {

@@ -63,6 +63,8 @@ export class Terms {
     Object.assign(settings, { side: /** @type {Side} */ (this.#side.value), level: this.#level.valueAsNumber, clock: this.#clock.value });
     const match = matchOf(settings);
     this.#dialog.close();
+    // On a phone the button is below the board.
+    scrollTo(0, 0);
     if (this.#isFromHere) return this.#session.do('newGame', (state) => playFromHere(state, match));
 
     const [giver, name] = this.#handicap.value.split(' ');

@@ -45,11 +45,10 @@ export class Board {
   }
 
   /**
-   * Shows a position, with no arrows. What has not changed is left alone, so that a drag goes on.
+   * Shows a position, with no badge. What has not changed is left alone, so that a drag goes on.
    * @param {Scene} scene
    */
   show({ fen, move, check }) {
-    this.point([]);
     this.layers.badge.replaceChildren();
     const grid = JSON.stringify([this.flipped, look]);
     const scene = JSON.stringify([grid, fen, move, check]);

@@ -1,9 +1,9 @@
-// The words around the board: who plays, how the game stands, and what is said of a move.
+// The words around the board: who plays, how the game stands, and how each side played.
 
-/** @import { Game, GameNode, Heading, Point, Review, Side } from '../types.js' */
+/** @import { Game, GameNode, Heading, Review, Side } from '../types.js' */
 import { SIDES, WINS, isOnMainLine, tagOf } from '../model/game.js';
-import { button, find, html, part, write } from './dom.js';
-import { isRuleWin, look, percent, say, scoreText } from './look.js';
+import { find, html, part, write } from './dom.js';
+import { percent, say } from './look.js';
 
 /** @typedef {{text: string, mood?: 'over' | 'thinking'}} Status */
 
@@ -53,24 +53,6 @@ export function showStatus({ text, mood }, side) {
   const status = part('status');
   write(status, text);
   [status.className, status.dataset.side] = [mood ?? '', side];
-}
-
-/**
- * @param {Point | undefined} point
- * @param {(index: number) => void} onTry Given the move of the better line that was clicked.
- */
-export function showVerdict(point, onTry) {
-  const notes = [];
-  if (point?.mark) {
-    const { mark, loss, better } = point;
-    const chips = better.map((step, index) => button({}, () => onTry(index), step.text[look.notation]));
-    notes.push(html('p', {}, html('b', { class: mark }, say(mark)), ' · ', say('loses', percent(loss))));
-    notes.push(html('div', { class: 'chips' }, say('better'), ...chips));
-  } else if (point?.is_best) {
-    notes.push(html('p', {}, html('b', { class: 'best' }, say('best'))));
-  }
-  if (point && isRuleWin(point)) notes.push(html('p', {}, scoreText(point)));
-  part('verdict').replaceChildren(...notes);
 }
 
 /** @param {GameNode} node */

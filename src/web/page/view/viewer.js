@@ -14,7 +14,8 @@ import { isInField, isSame, part, pressed } from './dom.js';
 import { Graph } from './graph.js';
 import { look, scoreText } from './look.js';
 import { MoveList } from './moves.js';
-import { showComments, showHeading, showStatus, showSummary, showVerdict, statusAt } from './notes.js';
+import { showComments, showHeading, showStatus, showSummary, statusAt } from './notes.js';
+import { showVerdict } from './verdict.js';
 
 /** @type {Record<string, Direction>} */
 const KEYS = { Home: 'first', ArrowLeft: 'back', ArrowRight: 'forward', End: 'last', ArrowUp: 'previousLine', ArrowDown: 'nextLine' };
@@ -67,10 +68,8 @@ export class Viewer {
 
     this.board.flipped = state.flipped;
     this.board.show(scene ?? node);
-    if (point?.mark && node.move) {
-      this.board.brand(node.move, point.mark);
-      this.board.point(point.better.slice(0, 1).flatMap(({ move }) => move ?? []));
-    }
+    if (point?.mark && node.move) this.board.brand(node.move, point.mark);
+    this.board.point(point?.better.slice(0, 1).flatMap(({ move }) => move ?? []) ?? []);
     this.showBalance(point);
     BUTTONS.forEach((direction, index) => (this.#buttons[index].disabled = neighbour(state, direction) === undefined));
     showHeading(game);
@@ -94,6 +93,9 @@ export class Viewer {
     if (isSame(subject, this.#shownNode)) return;
     this.#shownNode = subject;
     part('spoken').textContent = node.text[look.notation] ?? '';
-    showVerdict(point, (index) => this.#history.commit('move', (state) => explore(state, node.parent ?? 0, point?.better ?? [], index)));
+    showVerdict(point, (line, index) => {
+      const from = line === 'better' ? node.parent ?? 0 : node.id;
+      this.#history.commit('move', (state) => explore(state, from, point?.[line] ?? [], index));
+    });
   }
 }
