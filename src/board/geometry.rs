@@ -117,6 +117,24 @@ pub(crate) const fn domain(color: Color, kind: Kind) -> SquareSet {
     DOMAINS[Piece::new(color, kind).index()]
 }
 
+/// The squares from which a piece aims into the enemy palace.
+#[inline(always)]
+pub(super) const fn approaches(color: Color, kind: Kind) -> SquareSet {
+    const APPROACHES: [SquareSet; Piece::COUNT] = table!(|piece| {
+        let piece = Piece::ALL[piece];
+        let palace = domain(Color::ALL[1 - piece.color().index()], Kind::General);
+        let (mut squares, mut index) = (SquareSet::EMPTY, 0);
+        while index < Square::COUNT {
+            if aims_from(piece, Square::at(index)).intersects(palace) {
+                squares = squares.union(SquareSet::single(Square::at(index)));
+            }
+            index += 1;
+        }
+        squares
+    }; Piece::COUNT);
+    APPROACHES[Piece::new(color, kind).index()]
+}
+
 /// The targets of those `steps` that end where `piece` can stand.
 pub(crate) const fn reach(piece: Piece, from: Square, steps: &[Step]) -> SquareSet {
     let [(files, ranks), rest @ ..] = steps else { return SquareSet::EMPTY };

@@ -13,6 +13,7 @@
 mod fen;
 pub(crate) mod geometry;
 mod keys;
+mod lines;
 mod moves;
 mod piece;
 mod position;

@@ -4,7 +4,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::hint::select_unpredictable;
 
-use super::geometry::{ByKind, cross, horse_ring, origins, path, soldier_origins};
+use super::geometry::{ByKind, approaches, cross, horse_ring, origins, path, soldier_origins};
+use super::lines::Lines;
 use super::{Color, Kind, Move, Piece, Square, SquareSet, keys};
 
 /// A legal arrangement of pieces and the side to move.
@@ -30,10 +31,7 @@ pub struct Position {
     /// By colour and kind.
     by_piece: [ByKind; 2],
     by_color: [SquareSet; 2],
-    /// The occupied files of each rank, between two empty ranks that save edge tests.
-    rank_masks: [u16; Square::RANKS + 2],
-    /// The occupied ranks of each file.
-    file_masks: [u16; Square::FILES],
+    lines: Lines,
     generals: [Square; 2],
     key: u64,
     side: Color,
@@ -59,8 +57,7 @@ impl Position {
             mailbox: [None; Square::COUNT],
             by_piece: [[SquareSet::EMPTY; 8]; 2],
             by_color: [SquareSet::EMPTY; 2],
-            rank_masks: [0; Square::RANKS + 2],
-            file_masks: [0; Square::FILES],
+            lines: Lines::EMPTY,
             generals: [Square::at(0); 2],
             key: if side == Color::Black { keys::BLACK_TO_MOVE } else { 0 },
             side,
@@ -73,7 +70,7 @@ impl Position {
     pub(super) fn put(&mut self, piece: Piece, square: Square) {
         self.mailbox[square.index()] = Some(piece);
         self.toggle_sets(piece, [square]);
-        self.toggle_masks(square);
+        self.lines.toggle([square]);
         self.track_general(piece, square);
         self.key ^= keys::piece_on(piece, square);
     }
@@ -155,17 +152,16 @@ impl Position {
         self.ply / 2 + 1
     }
 
-    /// The occupied files of the rank behind `square` (as Red sees it), its own, and the one ahead.
+    /// The occupied files of the rank of `square`.
     #[inline(always)]
-    pub(crate) fn rank_masks(&self, square: Square) -> [u16; 3] {
-        let rank = square.rank();
-        [self.rank_masks[rank], self.rank_masks[rank + 1], self.rank_masks[rank + 2]]
+    pub(crate) fn rank_mask(&self, square: Square) -> u16 {
+        self.lines.rank(square)
     }
 
     /// The occupied ranks of the file of `square`.
     #[inline(always)]
     pub(crate) fn file_mask(&self, square: Square) -> u16 {
-        self.file_masks[square.file()]
+        self.lines.file(square)
     }
 
     /// Plays a move without checking it, as a search does. It must be legal, or the position is not
@@ -220,29 +216,27 @@ impl Position {
     #[inline(always)]
     fn toggle_move(&mut self, &Undo { mv, piece, captured, .. }: &Undo) {
         self.toggle_sets(piece, [mv.from, mv.to]);
-        self.toggle_masks(mv.from);
         match captured {
-            Some(captured) => self.toggle_sets(captured, [mv.to]),
-            None => self.toggle_masks(mv.to),
+            Some(captured) => {
+                self.toggle_sets(captured, [mv.to]);
+                self.lines.toggle([mv.from]);
+            }
+            None => self.lines.toggle([mv.from, mv.to]),
         }
     }
 
     #[inline(always)]
     fn track_general(&mut self, piece: Piece, square: Square) {
-        let general = &mut self.generals[piece.color().index()];
-        *general = select_unpredictable(piece.kind() == Kind::General, square, *general);
+        // Generals move so seldom that a branch beats a store on every move.
+        if piece.kind() == Kind::General {
+            self.generals[piece.color().index()] = square;
+        }
     }
 
     #[inline(always)]
     fn toggle_sets<const N: usize>(&mut self, piece: Piece, squares: [Square; N]) {
         self.by_piece[piece.color().index()][piece.index() / 2].toggle(squares);
         self.by_color[piece.color().index()].toggle(squares);
-    }
-
-    #[inline(always)]
-    fn toggle_masks(&mut self, square: Square) {
-        self.rank_masks[square.rank() + 1] ^= 1 << square.file();
-        self.file_masks[square.file()] ^= 1 << square.rank();
     }
 
     /// The pieces of `color` that aim at `square`, whatever is in their way.
@@ -254,11 +248,26 @@ impl Position {
     /// The pieces of `color` that aim at an enemy general on `square`, its own general among them.
     #[inline(always)]
     pub(crate) fn general_aimers(&self, color: Color, square: Square) -> SquareSet {
-        // The palaces share no rank, so a general counts as a chariot.
+        // The palaces share no rank, so only a general on the same file is on the cross.
+        cross(square) & self.pieces(color, Kind::General) | self.raiders(color, square)
+    }
+
+    /// The chariots, cannons, horses and soldiers of `color` that aim at `square`.
+    #[inline(always)]
+    pub(crate) fn raiders(&self, color: Color, square: Square) -> SquareSet {
         let pieces = |kind: Kind| self.pieces(color, kind);
-        cross(square) & (pieces(Kind::General) | pieces(Kind::Chariot) | pieces(Kind::Cannon))
+        cross(square) & (pieces(Kind::Chariot) | pieces(Kind::Cannon))
             | horse_ring(square) & pieces(Kind::Horse)
             | soldier_origins(color, square) & pieces(Kind::Soldier)
+    }
+
+    /// The raiders of `color` that aim at any square of the enemy palace.
+    #[inline(always)]
+    pub(crate) fn palace_raiders(&self, color: Color) -> SquareSet {
+        let pieces = |kind: Kind| self.pieces(color, kind);
+        (pieces(Kind::Chariot) | pieces(Kind::Cannon)) & approaches(color, Kind::Chariot)
+            | pieces(Kind::Horse) & approaches(color, Kind::Horse)
+            | pieces(Kind::Soldier) & approaches(color, Kind::Soldier)
     }
 
     /// How many pieces must be on its path for the piece on `from` to capture.

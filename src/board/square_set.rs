@@ -1,6 +1,7 @@
 //! Sets of squares in one `u128`.
 
 use std::fmt;
+use std::num::NonZeroU64;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Sub};
 
 use super::square::FIRST_BIT;
@@ -65,8 +66,15 @@ impl SquareSet {
     /// The squares of a file that are picked by the low ten bits of `ranks`.
     #[inline(always)]
     pub(crate) const fn on_file(file: usize, ranks: u16) -> Self {
+        ON_FIRST_FILE[ranks as usize % ON_FIRST_FILE.len()].moved_to_file(file)
+    }
+
+    /// A set of squares of the `a` file, moved across to `file`.
+    #[inline(always)]
+    pub(crate) const fn moved_to_file(self, file: usize) -> Self {
         assert!(file < Square::FILES);
-        let (low, high) = ON_FIRST_FILE[ranks as usize % ON_FIRST_FILE.len()].halves();
+        debug_assert!(self.0 & !ON_FIRST_FILE[ON_FIRST_FILE.len() - 1].0 == 0);
+        let (low, high) = self.halves();
         Self::from_halves(low << file, high << file)
     }
 
@@ -145,14 +153,60 @@ impl SquareSet {
     /// The square with the lowest index.
     #[inline(always)]
     pub const fn first(self) -> Option<Square> {
-        if self.is_empty() {
-            return None;
+        if self.is_empty() { None } else { Some(Self::square_of(self.0.trailing_zeros())) }
+    }
+
+    /// The bits of one side's territory.
+    #[inline(always)]
+    const fn half(self, color: Color) -> u64 {
+        match color {
+            Color::Red => self.halves().0,
+            Color::Black => self.halves().1,
         }
-        let index = self.0.trailing_zeros() as usize - FIRST_BIT as usize;
+    }
+
+    /// The territory of `square`, turned so that the square `back` indices before it is bit 0. What
+    /// lies outside that territory reads as noise.
+    #[inline(always)]
+    pub(crate) const fn around(self, square: Square, back: usize) -> u64 {
+        self.half(square.territory())
+            .rotate_right((square.index() + FIRST_BIT as usize - back) as u32)
+    }
+
+    /// The squares in one side's territory, which are quicker to walk than a whole set.
+    #[inline(always)]
+    pub(crate) fn within(self, color: Color) -> impl Iterator<Item = Square> {
+        let mut bits = self.half(color);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let bit = NonZeroU64::new(bits)?.trailing_zeros();
+                bits &= bits - 1;
+                Some(Self::square_of(bit + 64 * color.index() as u32))
+            },
+        )
+    }
+
+    /// Visits in order the squares of a set that has at most two, as the pieces of most kinds are.
+    #[inline(always)]
+    pub(crate) fn for_pair(self, mut visit: impl FnMut(Square)) {
+        debug_assert!(self.len() <= 2);
+        let Some(first) = self.first() else { return };
+        visit(first);
+        let last = Self::square_of(self.0.ilog2());
+        if last != first {
+            visit(last);
+        }
+    }
+
+    /// `bit` must be one that is set in a set.
+    #[inline(always)]
+    const fn square_of(bit: u32) -> Square {
+        let index = bit as usize - FIRST_BIT as usize;
         // SAFETY: no constructor or operator sets a bit off the board. The hint takes a test out of
         // every loop over a set.
         unsafe { std::hint::assert_unchecked(index < Square::COUNT) };
-        Some(Square::at(index))
+        Square::at(index)
     }
 
     /// The inverse of [`SquareSet::on_rank`].

@@ -6,14 +6,14 @@ use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
 /// What a slider sees both ways along one rank or file, as masks of that line.
 #[derive(Clone, Copy)]
 struct Sight {
-    /// The empty squares up to the first piece.
-    empty: u16,
-    /// Those and the first piece.
+    /// The empty squares up to the first piece, and that piece.
     chariot: u16,
-    /// The second piece.
-    over_screen: u16,
+    /// Those empty squares, and the second piece.
+    cannon: u16,
     /// The squares between the first piece and the second.
     behind_screen: u16,
+    /// Those and the second piece.
+    fire: u16,
 }
 
 const LINE_STATES: usize = 1 << Square::RANKS;
@@ -21,6 +21,20 @@ const LINE_STATES: usize = 1 << Square::RANKS;
 /// By place in the line and its occupancy. A rank is read as a file with its tenth square cut off.
 static SIGHTS: [[Sight; LINE_STATES]; Square::RANKS] =
     table!(|place| table!(|occupied| sight(place, occupied as u16); LINE_STATES); Square::RANKS);
+
+/// The moves of a slider on the `a` file, which spare the generator a second look-up.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct FileMoves {
+    chariot: SquareSet,
+    cannon: SquareSet,
+}
+
+/// By rank and the occupancy of the file.
+static FILE_MOVES: [[FileMoves; LINE_STATES]; Square::RANKS] = table!(|rank| table!(|occupied| {
+    let Sight { chariot, cannon, .. } = SIGHTS[rank][occupied];
+    FileMoves { chariot: SquareSet::on_file(0, chariot), cannon: SquareSet::on_file(0, cannon) }
+}; LINE_STATES); Square::RANKS);
 
 /// By square and by which of the four straight neighbours are occupied.
 static HORSE: [[SquareSet; 16]; Square::COUNT] = table!(|from| table!(
@@ -45,10 +59,10 @@ const fn sight(place: usize, occupied: u16) -> Sight {
     let beyond = occupied & !chariot;
     let further = run(beyond, below, above) & !chariot;
     Sight {
-        empty: chariot & !occupied,
         chariot,
-        over_screen: further & occupied,
+        cannon: chariot & !occupied | further & occupied,
         behind_screen: further & !occupied,
+        fire: further,
     }
 }
 
@@ -74,9 +88,14 @@ fn neighbours(line: u16, place: usize) -> usize {
 #[inline(always)]
 fn sights(position: &Position, from: Square) -> [&'static Sight; 2] {
     [
-        &SIGHTS[from.file()][position.rank_masks(from)[1] as usize % LINE_STATES],
+        &SIGHTS[from.file()][position.rank_mask(from) as usize % LINE_STATES],
         &SIGHTS[from.rank()][position.file_mask(from) as usize % LINE_STATES],
     ]
+}
+
+#[inline(always)]
+fn file_moves(position: &Position, from: Square) -> &'static FileMoves {
+    &FILE_MOVES[from.rank()][position.file_mask(from) as usize % LINE_STATES]
 }
 
 /// The part of a slider's sights that `pick` chooses.
@@ -89,13 +108,19 @@ fn along_lines(position: &Position, from: Square, pick: impl Fn(&Sight) -> u16) 
 /// How many empty squares a slider could reach along its rank, and along its file.
 #[inline(always)]
 pub(crate) fn room(position: &Position, from: Square) -> [usize; 2] {
-    let [across, along] = sights(position, from);
-    [(across.empty & 0x1FF).count_ones() as usize, along.empty.count_ones() as usize]
+    let [across, along] = sights(position, from).map(|sight| sight.chariot & sight.cannon);
+    [(across & 0x1FF).count_ones() as usize, along.count_ones() as usize]
 }
 
 #[inline(always)]
 pub(crate) fn chariot(position: &Position, from: Square) -> SquareSet {
-    along_lines(position, from, |sight| sight.chariot)
+    SquareSet::on_rank(from.rank(), sights(position, from)[0].chariot) | up_and_down(position, from)
+}
+
+/// A chariot's moves along its file, which are also the squares that a general faces.
+#[inline(always)]
+pub(super) fn up_and_down(position: &Position, from: Square) -> SquareSet {
+    file_moves(position, from).chariot.moved_to_file(from.file())
 }
 
 /// The empty squares from which a cannon would hit `target`.
@@ -107,25 +132,27 @@ pub(crate) fn cannon_posts(position: &Position, target: Square) -> SquareSet {
 /// The squares on which a cannon could capture, if an enemy stood there.
 #[inline(always)]
 pub(crate) fn cannon_fire(position: &Position, from: Square) -> SquareSet {
-    along_lines(position, from, |sight| sight.behind_screen | sight.over_screen)
+    along_lines(position, from, |sight| sight.fire)
 }
 
 #[inline(always)]
 pub(crate) fn cannon(position: &Position, from: Square) -> SquareSet {
-    along_lines(position, from, |sight| sight.empty | sight.over_screen)
+    SquareSet::on_rank(from.rank(), sights(position, from)[0].cannon)
+        | file_moves(position, from).cannon.moved_to_file(from.file())
 }
 
 #[inline(always)]
 pub(crate) fn horse(position: &Position, from: Square) -> SquareSet {
-    let legs = neighbours(position.rank_masks(from)[1], from.file())
+    let legs = neighbours(position.rank_mask(from), from.file())
         | neighbours(position.file_mask(from), from.rank()) << 1;
     HORSE[from.index()][legs]
 }
 
 #[inline(always)]
 pub(crate) fn elephant(position: &Position, from: Square) -> SquareSet {
-    let [behind, _, ahead] = position.rank_masks(from);
-    ELEPHANT[from.index()][neighbours(behind, from.file()) | neighbours(ahead, from.file()) << 1]
+    // The eyes behind it are then bits 0 and 2, and those ahead are two ranks on.
+    let near = position.occupied().around(from, Square::FILES + 1) as usize;
+    ELEPHANT[from.index()][near & 0b101 | (near >> (2 * Square::FILES) & 0b101) << 1]
 }
 
 /// Each way that `soldiers` of `color` can step, in indices, with the squares that it takes them to.

@@ -120,7 +120,7 @@ impl<'a> Gen<'a> {
         let piece = position.occupant(mv.from);
         let target = (attacks::targets(position, piece, mv.from) - ours) & SquareSet::single(mv.to);
         match piece.kind() {
-            Kind::General => !safe_steps(position, target).is_empty(),
+            Kind::General => !safe_steps(position, piece.color(), target).is_empty(),
             _ => target.intersects(self.allowed(mv.from)),
         }
     }
@@ -170,15 +170,18 @@ impl<'a> Gen<'a> {
         // Guards stay in one half of a set, and saying so halves their arithmetic.
         let home = SquareSet::territory(us);
 
-        for from in free(Kind::Chariot) {
-            sink.piece(from, attacks::chariot(position, from) & open);
-        }
-        for from in free(Kind::Cannon) {
-            sink.piece(from, attacks::cannon(position, from) & open);
-        }
-        for from in free(Kind::Horse) {
-            sink.piece(from, attacks::horse(position, from) & open);
-        }
+        free(Kind::Chariot).for_pair(
+            #[inline(always)]
+            |from| sink.piece(from, attacks::chariot(position, from) & open),
+        );
+        free(Kind::Cannon).for_pair(
+            #[inline(always)]
+            |from| sink.piece(from, attacks::cannon(position, from) & open),
+        );
+        free(Kind::Horse).for_pair(
+            #[inline(always)]
+            |from| sink.piece(from, attacks::horse(position, from) & open),
+        );
 
         let [ahead, left, right] = attacks::soldier_steps(us, free(Kind::Soldier));
         sink.soldiers(ahead.0, ahead.1 & open);
@@ -192,19 +195,19 @@ impl<'a> Gen<'a> {
 
         // When only captures are wanted, there is often nothing for the guards to do.
         if wanted.intersects(domain(us, Kind::Elephant)) {
-            for from in free(Kind::Elephant) & home {
+            for from in free(Kind::Elephant).within(us) {
                 sink.piece(from, attacks::elephant(position, from) & open & home);
             }
         }
         if !wanted.intersects(domain(us, Kind::General)) {
             return;
         }
-        for from in free(Kind::Advisor) & home {
+        for from in free(Kind::Advisor).within(us) {
             sink.piece(from, aims(Piece::new(us, Kind::Advisor), from) & open & home);
         }
         let general = position.general(us);
         let steps = aims(Piece::new(us, Kind::General), general) & wanted & home;
-        sink.piece(general, safe_steps(position, steps) & home);
+        sink.piece(general, safe_steps(position, us, steps) & home);
     }
 }
 

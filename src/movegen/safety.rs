@@ -5,8 +5,9 @@
 //! legal targets are what all of them allow. No move is ever tried and taken back, and pins, double
 //! checks and screens need no cases of their own.
 
-use crate::board::geometry::path;
-use crate::board::{Kind, Position, Square, SquareSet};
+use super::attacks;
+use crate::board::geometry::{aims, path};
+use crate::board::{Color, Kind, Position, Square, SquareSet};
 
 /// What the safety of its general asks of the side to move.
 #[derive(Clone, Copy, Debug)]
@@ -21,11 +22,24 @@ pub(crate) struct Safety {
 impl Safety {
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
+        // A copy for each side turns the colour into a constant.
+        match position.side_to_move() {
+            Color::Red => Self::of_side(position, Color::Red),
+            Color::Black => Self::of_side(position, Color::Black),
+        }
+    }
+
+    #[inline(always)]
+    fn of_side(position: &Position, us: Color) -> Self {
         let mut safety = Self { in_check: false, bound: SquareSet::EMPTY, open: SquareSet::ALL };
-        let us = position.side_to_move();
         let general = position.general(us);
         let occupied = position.occupied();
-        for aimer in position.general_aimers(!us, general) {
+        let mut aimers = position.raiders(!us, general);
+        // The other general is often an aimer, but it matters only behind a single piece.
+        if (path(position.general(!us), general) & occupied).len() == 1 {
+            aimers |= position.pieces(!us, Kind::General);
+        }
+        for aimer in aimers {
             let blockers = path(aimer, general) & occupied;
             let (count, needed) = (blockers.len(), position.screens_needed(aimer));
             if count <= needed + 1 {
@@ -67,13 +81,15 @@ fn allowed_by(position: &Position, aimer: Square, general: Square, count: u32) -
 
 /// Those of `steps` on which the general would not be attacked.
 #[inline(always)]
-pub(super) fn safe_steps(position: &Position, steps: SquareSet) -> SquareSet {
-    let us = position.side_to_move();
+pub(super) fn safe_steps(position: &Position, us: Color, steps: SquareSet) -> SquareSet {
     let occupied = position.occupied() - position.pieces(us, Kind::General);
-    let mut safe = steps;
-    for to in steps {
-        if !position.hitters(position.general_aimers(!us, to), to, occupied).is_empty() {
-            safe ^= SquareSet::single(to);
+    // The generals do not face now, so ours hides no square from the other one.
+    let mut safe = steps - attacks::up_and_down(position, position.general(!us));
+    for aimer in position.palace_raiders(!us) {
+        for to in (aims(position.occupant(aimer), aimer) & steps).within(us) {
+            if (path(aimer, to) & occupied).len() == position.screens_needed(aimer) {
+                safe = safe - SquareSet::single(to);
+            }
         }
     }
     safe
