@@ -111,7 +111,7 @@ impl Parts {
         let head = operations.remove(0);
         let words: Vec<&str> = head.split_whitespace().collect();
         let (start, moves) = if words.first().is_some_and(|word| word.parse::<Move>().is_ok()) {
-            (Position::default(), &words[..])
+            (Position::default(), Some(&words[..]))
         } else {
             let (fen, rest) =
                 split_after_start(without(without(&words, "position"), "fen"), is_epd);
@@ -119,14 +119,14 @@ impl Parts {
             let has_moves = moves.len() < rest.len();
             // EPD puts no semicolon before its first operation.
             operations.insert(0, if has_moves { String::new() } else { rest.join(" ") });
-            (read_start(fen, &operations)?, if has_moves { moves } else { &[] })
+            (read_start(fen, &operations)?, has_moves.then_some(moves))
         };
         operations.retain(|operation| !operation.is_empty());
         let as_move = |operation: &String| operation.split_whitespace().next()?.parse().ok();
-        if let Some(lost) = operations.iter().find_map(as_move).filter(|_| !moves.is_empty()) {
+        if let Some(lost) = operations.iter().find_map(as_move).filter(|_| moves.is_some()) {
             return Err(PositionError::AfterSemicolon(lost));
         }
-        Ok(Self { start, moves: moves.join(" "), operations })
+        Ok(Self { start, moves: moves.unwrap_or_default().join(" "), operations })
     }
 }
 

@@ -1,12 +1,13 @@
 //! `Gen` against the slow generator.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::mem::discriminant;
 
 use chuhe::board::{Color, Position, Square};
 use chuhe::movegen::Gen;
 
-use crate::samples::{placed, played};
+use crate::samples::{check_placed, placed, played};
 use crate::slow::{Board, every_move};
 
 fn assert_same_moves(position: &Position) {
@@ -29,10 +30,12 @@ fn moves_counts_and_checks_agree_in_random_play() {
 
 #[test]
 fn moves_counts_and_checks_agree_on_random_placements() {
-    let positions = placed(2, 8000);
-    positions.iter().for_each(assert_same_moves);
-    let most_checkers = positions.iter().map(|p| p.checkers(p.side_to_move()).len()).max();
-    assert!(most_checkers >= Some(3), "the sample is too tame");
+    let most_checkers = Cell::new(0);
+    check_placed(2, 8000, |position| {
+        assert_same_moves(position);
+        most_checkers.update(|most| most.max(position.checkers(position.side_to_move()).len()));
+    });
+    assert!(most_checkers.get() >= 3, "the sample is too tame");
 }
 
 #[test]
@@ -56,11 +59,11 @@ fn every_pair_of_squares_gets_the_same_verdict_for_the_same_reason() {
 
 #[test]
 fn attackers_of_every_square_agree() {
-    for position in placed(5, 1000) {
-        let slow = Board::of(&position);
+    check_placed(5, 1000, |position| {
+        let slow = Board::of(position);
         for (color, square) in Square::all().flat_map(|at| Color::ALL.map(|color| (color, at))) {
             let fast: Vec<Square> = position.attackers(color, square).into_iter().collect();
             assert_eq!(fast, slow.attackers(color, square), "{color} on {square} in {position}");
         }
-    }
+    });
 }

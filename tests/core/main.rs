@@ -5,6 +5,7 @@ mod fen;
 mod generator;
 mod perft;
 mod position;
+mod reading;
 mod repetition;
 mod samples;
 mod slow;

@@ -1,11 +1,11 @@
 //! Rulings on repetitions: a case for each clause of the rules.
 
-use chuhe::board::{Color, START_FEN};
-use chuhe::rules::Reason;
+use chuhe::board::{Color, START_FEN, Square};
+use chuhe::rules::{Game, Reason};
 use chuhe::search::{Request, Searcher, Signals};
 
 use crate::endings::assert_ends;
-use crate::samples::{images, read};
+use crate::samples::{images, placed, read};
 
 fn assert_red_loses(fen: &str, lap: &str, reason: Reason) {
     assert_ends(fen, &format!("{lap} {lap}"), Some(Color::Black), reason);
@@ -166,4 +166,26 @@ fn the_search_leaves_every_losing_cycle_of_the_shared_corpus() {
         }
     }
     assert!(cases > 200);
+}
+
+#[test]
+fn any_legal_move_can_be_asked_what_it_chases() {
+    let mut count = 0;
+    for start in placed(70, 300) {
+        let (game, twin) = (Game::new(start.clone()), Game::new(start.mirrored()));
+        for mv in game.legal_moves() {
+            let chased = game.chased_by(mv).unwrap();
+            let mirrored = twin.chased_by(mv.mirrored()).unwrap().into_iter().map(Square::mirrored);
+            assert_eq!(chased, mirrored.collect(), "{mv} in {start}");
+            let mut after = start.clone();
+            after.make(mv);
+            for victim in chased {
+                assert!(after.army(after.side_to_move()).contains(victim), "{mv} in {start}");
+                assert!(!after.attackers(start.side_to_move(), victim).is_empty());
+                count += 1;
+            }
+        }
+    }
+    assert!(count > 100);
+    assert!(Game::default().chased_by("e4e5".parse().unwrap()).is_err());
 }

@@ -5,6 +5,10 @@ use std::path::Path;
 use chuhe::board::{Color, Kind, Move, Piece, Position, Square};
 use chuhe::movegen::Gen;
 use chuhe::rules::Game;
+use proptest::bool::weighted;
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rand::prelude::*;
 
 use crate::slow;
@@ -33,6 +37,25 @@ pub fn placed(seed: u64, count: usize) -> Vec<Position> {
         Position::new(placement, side)
     });
     attempts.flatten().take(count).collect()
+}
+
+/// Checks `count` positions like those of [`placed`]. One that fails loses the pieces that play no part.
+pub fn check_placed(seed: u64, count: u32, check: impl Fn(&Position)) {
+    let rng_seed = RngSeed::Fixed(seed);
+    let config = Config { cases: count, rng_seed, failure_persistence: None, ..Config::default() };
+    let position = |(seed, kept): (u64, Vec<bool>)| {
+        let (placement, side) = scattered(&mut StdRng::seed_from_u64(seed));
+        let stays =
+            |&((_, piece), kept): &((_, Piece), bool)| kept || piece.kind() == Kind::General;
+        Position::new(placement.into_iter().zip(kept).filter(stays).map(|(it, _)| it), side).ok()
+    };
+    let choices = (any::<u64>().no_shrink(), vec(weighted(1.0), 32));
+    let outcome =
+        TestRunner::new(config).run(&choices.prop_filter_map("illegal", position), |it| {
+            check(&it);
+            Ok(())
+        });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 /// An arrangement for [`placed`], which may still break a rule.

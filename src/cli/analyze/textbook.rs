@@ -7,7 +7,8 @@ use crate::board::Move;
 use crate::cli::shared::interrupt;
 use crate::eval::Evaluator;
 use crate::movegen::MoveList;
-use crate::search::textbook::{Method, Playable, choose, score};
+use crate::search::textbook::xiangqi::score;
+use crate::search::textbook::{Method, Playable, choose};
 use crate::search::{Bound, Line, MAX_DEPTH, Report, Request, Score};
 
 /// A game that is over everywhere once a limit is reached, which ends any search of it quickly.

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod error;
+mod limit;
 mod process;
 mod spec;
 
@@ -11,28 +12,18 @@ use std::time::{Duration, Instant};
 
 use dialect::{Dialect, option_name, read_score};
 pub use error::ClientError;
+pub use limit::Limit;
 use process::{Heard, Process};
 pub use spec::{Protocol, Spec, SpecError};
 
 use crate::board::{Move, excerpt};
 use crate::rules::Game;
-use crate::search::{Clock, Score};
+use crate::search::Score;
 
 /// Every move here starts on Red's back rank, so any reply shows what that rank is called.
 const RANK_PROBE: &str = "4k4/9/9/9/9/9/9/9/9/R2K5 w - - 0 1";
 /// No more of an engine's options are remembered.
 const MAX_OPTIONS: usize = 4096;
-
-/// What ends an engine's search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// Red's clock and Black's.
-    Clocks([Clock; 2]),
-    /// A number of nodes.
-    Nodes(u64),
-    /// A number of plies.
-    Depth(u32),
-}
 
 /// The end of an engine's search. The moves are not checked for legality.
 #[derive(Clone, Copy, Debug)]

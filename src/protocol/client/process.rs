@@ -100,17 +100,8 @@ fn forward(stdout: ChildStdout, lines: &SyncSender<Heard>) {
 
 #[cfg(unix)]
 mod system {
-    use std::ffi::c_int;
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
-
-    const SIGKILL: c_int = 9;
-
-    unsafe extern "C" {
-        safe fn kill(pid: c_int, signal: c_int) -> c_int;
-        #[cfg(target_os = "linux")]
-        fn prctl(option: c_int, ...) -> c_int;
-    }
 
     /// In a group of its own, the child does not get the terminal's Ctrl-C and seem to crash.
     pub fn isolate(command: &mut Command) {
@@ -119,9 +110,8 @@ mod system {
         // SAFETY: `prctl` is a bare system call, which may be made between fork and exec, and
         // this option takes one unsigned long.
         unsafe {
-            const PR_SET_PDEATHSIG: c_int = 1;
             command.pre_exec(|| {
-                prctl(PR_SET_PDEATHSIG, SIGKILL as std::ffi::c_ulong);
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
                 Ok(())
             });
         }
@@ -129,7 +119,8 @@ mod system {
 
     /// The child must not have been waited for, or its number could be someone else's by now.
     pub fn kill_group(child: &Child) {
-        kill(-(child.id() as c_int), SIGKILL);
+        // SAFETY: this call touches no memory.
+        unsafe { libc::killpg(child.id() as libc::pid_t, libc::SIGKILL) };
     }
 }
 

@@ -11,13 +11,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod xiangqi;
+pub(crate) mod xiangqi;
 
 use rand::Rng;
 use rand::seq::IndexedRandom;
-
-#[cfg(any(test, feature = "cli"))]
-pub(crate) use xiangqi::score;
 
 /// The value of a won game. The search takes one off for each ply that it takes to get there.
 pub const WIN: i32 = 1_000_000;
