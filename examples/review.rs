@@ -1,4 +1,5 @@
-//! Lists the bad moves of each game in a file: `cargo run --release --example review -- FILE`.
+//! Lists the bad moves of each game in a file:
+//! `cargo run --release --example review -- examples/game.pgn`.
 
 use std::error::Error;
 use std::fs::File;
