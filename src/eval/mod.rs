@@ -14,6 +14,7 @@ mod chances;
 mod classical;
 mod follower;
 mod network;
+mod reach;
 
 pub(crate) use cache::Cache;
 pub use chances::Chances;
@@ -30,6 +31,7 @@ use network::Accumulators;
 #[doc(hidden)]
 pub use network::training;
 pub use network::{Network, NetworkError};
+pub(crate) use reach::Reach;
 
 use crate::board::Position;
 

@@ -1,15 +1,16 @@
 //! Correction history: how far the search has lately differed from Eval in positions that are alike.
 
-use super::history::nudge;
+use super::history::{Arrival, nudge};
 use super::params;
 use super::value::Value;
 use crate::board::geometry::table;
-use crate::board::{Color, Kind, Piece, Position, Square, Undo, piece_key};
+use crate::board::{Color, Kind, POSTS, Piece, Position, Square, Undo, piece_key};
 use crate::memory::boxed;
 
-/// Few enough to stay in the nearest cache.
-const SLOTS: usize = 1024;
-const GROUPS: usize = 3;
+const SLOTS: usize = 1 << 14;
+const GROUPS: usize = 4;
+/// The field of the last two moves.
+const MOVES_SHIFT: usize = 48;
 const LIMIT: i32 = 1024;
 
 /// By piece and square, a key in the 16-bit field of the piece's group.
@@ -21,7 +22,8 @@ static KEYS: [[u64; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|squar
     (piece_key(Piece::ALL[piece], Square::at(square)) % SLOTS as u64) << (16 * group)
 }; Square::COUNT); Piece::COUNT);
 
-/// Three keys of a position: of its guards and soldiers, and of each side's strong pieces.
+/// Four keys of a node: of its guards and soldiers, of each side's strong pieces, and of the last
+/// two moves (continuation correction).
 #[derive(Clone, Copy)]
 pub(super) struct CorrectionKeys(u64);
 
@@ -46,31 +48,37 @@ impl CorrectionKeys {
     }
 
     #[inline(always)]
+    pub fn with_moves(self, last: Arrival, before: Arrival) -> Self {
+        let key = (before.index() * (POSTS + 1) + last.index()) as u64;
+        Self(self.0 & ((1 << MOVES_SHIFT) - 1) | key << MOVES_SHIFT)
+    }
+
+    #[inline(always)]
     fn slot(self, group: usize) -> usize {
-        (self.0 >> (16 * group)) as usize % SLOTS
+        group * SLOTS + (self.0 >> (16 * group)) as usize % SLOTS
     }
 }
 
 /// By group, slot and side to move.
-pub(super) struct Corrections(Box<[[[i16; 2]; SLOTS]; GROUPS]>);
+pub(super) struct Corrections(Box<[[i16; 2]; GROUPS * SLOTS]>);
 
 impl Default for Corrections {
     fn default() -> Self {
-        Self(boxed([[0; 2]; SLOTS]))
+        Self(boxed([0; 2]))
     }
 }
 
 impl Corrections {
     pub fn clear(&mut self) {
-        self.0.as_flattened_mut().fill([0; 2]);
+        self.0.fill([0; 2]);
     }
 
     /// What to add to Eval.
     #[inline(always)]
     pub fn of(&self, correction_keys: CorrectionKeys, side: Color) -> Value {
-        let part =
-            |group: usize| i32::from(self.0[group][correction_keys.slot(group)][side.index()]);
-        ((part(0) + part(1) + part(2)) * params::correction_weight()) >> 8
+        let part = |group: usize| i32::from(self.0[correction_keys.slot(group)][side.index()]);
+        let pieces = (part(0) + part(1) + part(2)) * params::correction_weight();
+        (pieces + part(3) * params::continuation_correction_weight()) >> 8
     }
 
     /// Notes that a search to `depth` came out `error` above the corrected Eval.
@@ -84,7 +92,7 @@ impl Corrections {
     ) {
         let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
         for group in 0..GROUPS {
-            nudge(&mut self.0[group][correction_keys.slot(group)][side.index()], bonus, LIMIT);
+            nudge(&mut self.0[correction_keys.slot(group)][side.index()], bonus, LIMIT);
         }
     }
 }

@@ -1,7 +1,11 @@
-//! What one thread has learnt about which moves tend to be good.
+//! The history heuristics: what one thread has learnt about which moves tend to be good.
+//!
+//! Butterfly history knows a quiet move by its squares and the threats to them, continuation history
+//! by the moves before it, and capture history knows a capture by its pieces.
 
 use super::params;
-use crate::board::{Color, Move, POSTS, Piece, Position, Square, post};
+use super::threats::Threats;
+use crate::board::{Color, Move, POSTS, Piece, Position, Square, SquareSet, post};
 use crate::memory::{self, boxed};
 
 const LIMIT: i32 = 16_384;
@@ -29,27 +33,50 @@ impl Arrival {
     pub fn new(piece: Piece, to: Square) -> Self {
         Self { post: post(piece, to) as u16, side: piece.color() }
     }
+
+    /// A number for it among the arrivals of its side.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.post.into()
+    }
 }
 
-/// The last two moves, latest first.
-pub(super) type Context = [Arrival; 2];
+/// What a quiet move is judged against.
+#[derive(Clone, Copy)]
+pub(super) struct Context {
+    /// The moves of one, two and four plies ago.
+    pub earlier: [Arrival; 3],
+    pub threats: Threats,
+}
 
-/// Moves `score` by `bonus`, less so the nearer it is to `limit`, so that old lessons fade.
+impl Default for Context {
+    fn default() -> Self {
+        Self { earlier: [Arrival::NONE; _], threats: Threats::default() }
+    }
+}
+
+/// History gravity: moves `score` by `bonus`, less so the nearer it is to `limit`, so that old lessons fade.
 #[inline(always)]
 pub(super) fn nudge(score: &mut i16, bonus: i32, limit: i32) {
     let old = i32::from(*score);
     *score = (old + bonus - old * bonus.abs() / limit) as i16;
 }
 
-/// What a cut-off at `depth` earns its move, and costs those tried before it.
+/// What a cut-off at `depth` earns its move.
 #[inline(always)]
 pub(super) fn bonus(depth: i32) -> i32 {
     (params::history_bonus_slope() * (2 * depth - 1) / 2).min(params::history_bonus_max())
 }
 
+/// What it costs those that were tried before.
+#[inline(always)]
+pub(super) fn malus(depth: i32) -> i32 {
+    (params::history_malus_slope() * (2 * depth - 1) / 2).min(params::history_malus_max())
+}
+
 pub(super) struct History {
-    /// By origin and side.
-    quiet: Box<[[Row; 2]; Square::COUNT]>,
+    /// By [`butterfly_index`], and whether the target is attacked.
+    butterfly: Box<[[Row; 2]; 4 * Square::COUNT]>,
     /// By side and an earlier arrival.
     continuation: Box<[ByPost; 4 * (POSTS + 1)]>,
     /// By victim and piece.
@@ -60,7 +87,7 @@ impl Default for History {
     fn default() -> Self {
         const ZEROS: Row = [0; Square::COUNT];
         Self {
-            quiet: boxed([ZEROS; _]),
+            butterfly: boxed([ZEROS; _]),
             continuation: boxed(ByPost([0; _])),
             capture: boxed([ZEROS; _]),
         }
@@ -72,35 +99,42 @@ fn index_of(side: Color, earlier: Arrival) -> usize {
     (usize::from(earlier.post) * 2 + earlier.side.index()) * 2 + side.index()
 }
 
+#[inline(always)]
+fn butterfly_index(side: Color, threats: &Threats, from: Square) -> usize {
+    (from.index() * 2 + usize::from(threats.all.contains(from))) * 2 + side.index()
+}
+
 /// The scores of the quiet moves of one piece.
 pub(super) struct QuietScores<'a> {
     piece: Piece,
-    quiet: &'a Row,
-    continuations: [&'a ByPost; 2],
+    attacked: SquareSet,
+    butterfly: &'a [Row; 2],
+    continuations: [&'a ByPost; 3],
 }
 
 impl QuietScores<'_> {
     #[inline(always)]
     pub fn to(&self, to: Square) -> i32 {
         let after = |earlier: usize| i32::from(self.continuations[earlier].0[post(self.piece, to)]);
-        i32::from(self.quiet[to.index()])
-            + (((after(0) + after(1)) * params::continuation_weight()) >> 4)
+        let near = (after(0) + after(1)) * params::continuation_weight();
+        i32::from(self.butterfly[usize::from(self.attacked.contains(to))][to.index()])
+            + ((near + after(2) * params::far_continuation_weight()) >> 4)
     }
 }
 
 impl History {
     pub fn clear(&mut self) {
         self.continuation.fill(ByPost([0; _]));
-        for rows in [self.quiet.as_flattened_mut(), self.capture.as_flattened_mut()] {
+        for rows in [self.butterfly.as_flattened_mut(), self.capture.as_flattened_mut()] {
             rows.as_flattened_mut().fill(0);
         }
     }
 
     /// Starts to fetch all that [`History::of_quiets`] could need for `side`.
     #[inline(always)]
-    pub fn prefetch_quiets(&self, context: Context, side: Color) {
+    pub fn prefetch_quiets(&self, context: &Context, side: Color) {
         const SCORES_PER_CACHE_LINE: usize = 32;
-        for earlier in context {
+        for earlier in context.earlier {
             let scores = &self.continuation[index_of(side, earlier)].0;
             for line in 0..scores.len().div_ceil(SCORES_PER_CACHE_LINE) {
                 memory::prefetch(&scores[line * SCORES_PER_CACHE_LINE]);
@@ -109,12 +143,14 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn of_quiets(&self, context: Context, piece: Piece, from: Square) -> QuietScores<'_> {
+    pub fn of_quiets(&self, context: &Context, piece: Piece, from: Square) -> QuietScores<'_> {
         let after = |earlier: Arrival| &self.continuation[index_of(piece.color(), earlier)];
+        let [last, second, fourth] = context.earlier;
         QuietScores {
             piece,
-            quiet: &self.quiet[from.index()][piece.color().index()],
-            continuations: [after(context[0]), after(context[1])],
+            attacked: context.threats.all,
+            butterfly: &self.butterfly[butterfly_index(piece.color(), &context.threats, from)],
+            continuations: [after(last), after(second), after(fourth)],
         }
     }
 
@@ -125,7 +161,7 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn of_move(&self, position: &Position, context: Context, mv: Move) -> i32 {
+    pub fn of_move(&self, position: &Position, context: &Context, mv: Move) -> i32 {
         let piece = position.occupant(mv.from);
         match position.piece_at(mv.to) {
             Some(victim) => self.of_capture(piece, victim, mv.to),
@@ -137,7 +173,7 @@ impl History {
     pub fn reward_move(
         &mut self,
         position: &Position,
-        context: Context,
+        context: &Context,
         Move { from, to }: Move,
         bonus: i32,
     ) {
@@ -145,19 +181,25 @@ impl History {
         if let Some(victim) = position.piece_at(to) {
             nudge(&mut self.capture[victim.index()][piece.index()][to.index()], bonus, LIMIT);
         } else {
-            nudge(&mut self.quiet[from.index()][piece.color().index()][to.index()], bonus, LIMIT);
+            self.reward_butterfly(piece.color(), &context.threats, Move { from, to }, bonus);
             self.reward_continuation(context, Arrival::new(piece, to), bonus);
         }
     }
 
     #[inline(always)]
+    pub fn reward_butterfly(&mut self, side: Color, threats: &Threats, mv: Move, bonus: i32) {
+        let rows = &mut self.butterfly[butterfly_index(side, threats, mv.from)];
+        nudge(&mut rows[usize::from(threats.all.contains(mv.to))][mv.to.index()], bonus, LIMIT);
+    }
+
+    #[inline(always)]
     pub fn reward_continuation(
         &mut self,
-        context: Context,
+        context: &Context,
         Arrival { post, side }: Arrival,
         bonus: i32,
     ) {
-        for earlier in context {
+        for (earlier, bonus) in context.earlier.into_iter().zip([bonus, bonus, bonus / 2]) {
             let scores = &mut self.continuation[index_of(side, earlier)].0;
             nudge(&mut scores[usize::from(post)], bonus, LIMIT);
         }

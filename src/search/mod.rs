@@ -17,27 +17,33 @@ mod checks;
 mod correction;
 mod endings;
 pub(crate) mod exchange;
+mod extension;
 mod history;
+mod learning;
 mod node;
 mod ordering;
 mod params;
+mod pruning;
 mod quiescence;
 mod ranking;
+mod reduction;
 mod report;
 mod request;
 mod root;
 mod root_move;
 mod score;
 mod searcher;
-mod selection;
 mod table;
 #[cfg(feature = "cli")]
 mod table_reader;
+mod task;
 #[cfg(test)]
 mod tests;
 pub mod textbook;
+mod threats;
 pub(crate) mod time;
 mod value;
+mod voting;
 mod worker;
 
 #[cfg(feature = "lab")]

@@ -1,69 +1,18 @@
-//! The node loop: principal variation search. Its selective steps are in [`super::selection`].
+//! The node loop: principal variation search (PVS). Its selective steps are in [`super::pruning`],
+//! [`super::reduction`] and [`super::extension`].
 
-use arrayvec::ArrayVec;
-
-use super::history;
+use super::extension::Singularity;
+use super::history::{bonus, malus};
+use super::learning::Failures;
 use super::ordering::Picker;
-use super::selection::Singularity;
+use super::params;
+use super::reduction::internal_iterative_reduction;
 use super::table::Entry;
+use super::task::{Candidate, Node, Task};
 use super::value::{self, DRAW, INFINITE, Value, mated_at};
 use super::worker::Worker;
-use super::{Bound, params};
 use crate::board::Move;
 use crate::cpu;
-
-/// What a node is asked.
-#[derive(Clone, Copy)]
-pub(super) struct Task {
-    pub alpha: Value,
-    pub beta: Value,
-    pub depth: i32,
-    /// A cut-off is expected.
-    pub is_cut: bool,
-    /// A move to leave out, to see whether any other comes near it.
-    pub excluded: Option<Move>,
-}
-
-impl Task {
-    /// Finds the value, if it lies between `alpha` and `beta`.
-    #[inline(always)]
-    pub fn window(alpha: Value, beta: Value, depth: i32) -> Self {
-        Self { alpha, beta, depth, is_cut: false, excluded: None }
-    }
-
-    /// Only asks whether the value reaches `beta`.
-    #[inline(always)]
-    pub fn test(beta: Value, depth: i32, is_cut: bool) -> Self {
-        Self { alpha: beta - 1, beta, depth, is_cut, excluded: None }
-    }
-}
-
-/// What is known about a node before its moves are searched.
-pub(super) struct Node {
-    pub entry: Option<Entry>,
-    /// Legal.
-    pub table_move: Option<Move>,
-    pub table_move_captures: bool,
-    /// It is, or has been, on a principal variation.
-    pub was_pv: bool,
-    /// Corrected; none in check.
-    pub eval: Option<Value>,
-    /// Eval has risen since our last move.
-    pub is_improving: bool,
-}
-
-/// A move that is about to be searched.
-#[derive(Clone, Copy)]
-pub(super) struct Candidate {
-    pub mv: Move,
-    /// Its place in the order, from 1.
-    pub number: i32,
-    pub is_capture: bool,
-    pub history: i32,
-}
-
-/// The first moves that failed to be best, to be marked down.
-type Failures = ArrayVec<Move, 32>;
 
 impl Worker<'_> {
     /// The value of this node, or a bound on it outside the window. `PV` nodes keep their line.
@@ -87,18 +36,13 @@ impl Worker<'_> {
             return value;
         }
 
-        // No mate from here can beat a shorter one that is already known.
+        // Mate distance pruning: no mate from here can beat a shorter one that is already known.
         task.alpha = task.alpha.max(mated_at(self.ply));
         task.beta = task.beta.min(-mated_at(self.ply + 1) + Value::from(PV));
         if task.alpha >= task.beta {
             return task.alpha;
         }
 
-        // Eval comes first, because it fills the wait for the table's memory.
-        let eval = if self.game.in_check() { None } else { Some(self.evaluate()) };
-        if !PV && let Some(value) = self.prune_unseen(task, eval) {
-            return value;
-        }
         let entry = self.table.probe(self.game.position().key(), self.ply);
         let entry = entry.filter(|_| task.excluded.is_none());
         if !PV
@@ -107,23 +51,29 @@ impl Worker<'_> {
             && entry.settles(task.beta)
             && !self.depends_on_path()
         {
+            if entry.value >= task.beta {
+                self.learn_table_cutoff(task.depth, entry);
+            }
             return entry.value;
         }
 
-        let node = self.enter_node(entry, eval, PV);
+        let node = self.enter_node(entry, PV);
         if self.is_selective && task.excluded.is_none() {
+            self.learn_eval_change(&node);
+            task.depth += self.hindsight(task.depth, &node);
             if !PV && let Some(value) = self.prune_node(task, &node) {
                 return value;
             }
-            let is_unknown = node.table_move.is_none() && (PV || task.is_cut);
-            task.depth -= i32::from(is_unknown && task.depth >= params::iir_min_depth());
+            task.depth -= internal_iterative_reduction(task, &node, PV);
         }
         self.search_moves::<PV>(task, &node)
     }
 
     /// Gathers what is known, and readies the frames around the node.
     #[inline(always)]
-    pub fn enter_node(&mut self, entry: Option<Entry>, eval: Option<Value>, is_pv: bool) -> Node {
+    pub fn enter_node(&mut self, entry: Option<Entry>, is_pv: bool) -> Node {
+        let correction = self.correction();
+        let eval = if self.game.in_check() { None } else { Some(self.evaluate()) };
         let earlier_eval = self.frame(-2).eval.or(self.frame(-4).eval);
         self.frame(0).eval = eval;
         self.frame(1).killer = None;
@@ -139,12 +89,14 @@ impl Worker<'_> {
                 .is_some_and(|mv| self.game.position().piece_at(mv.to).is_some()),
             was_pv: is_pv || entry.is_some_and(|entry| entry.was_pv),
             eval,
+            correction,
             is_improving: eval > earlier_eval,
         }
     }
 
     #[inline(always)]
     fn search_moves<const PV: bool>(&mut self, mut task: Task, node: &Node) -> Value {
+        self.note_threats();
         let mut picker = Picker::new(node.table_move, self.frame(0).killer, self.context(0));
         let (mut best_value, mut best_move) = (-INFINITE, None);
         let mut failures = Failures::new();
@@ -194,11 +146,24 @@ impl Worker<'_> {
                 break;
             }
             task.alpha = value;
+            // With one good move in hand, the rest need less depth.
+            if self.is_selective && !value::is_decisive(value) {
+                task.depth -= i32::from((3..params::alpha_raise_max_depth()).contains(&task.depth));
+            }
         }
 
         if number == 0 {
             // Stalemate loses just as mate does.
             return if task.excluded.is_some() { task.alpha } else { mated_at(self.ply) };
+        }
+        // A shallow cut-off overstates its lead, so it is drawn towards beta.
+        if self.is_selective
+            && best_value >= task.beta
+            && !value::is_decisive(best_value)
+            && !value::is_decisive(task.beta)
+        {
+            best_value -=
+                (best_value - task.beta) * params::fail_high_blend() / (16 * task.depth + 16);
         }
         self.learn_moves(task.depth, best_move, &failures);
         if task.excluded.is_none() {
@@ -213,7 +178,7 @@ impl Worker<'_> {
         let position = self.game.position();
         // The first move is neither pruned nor reduced, so its history is not worth a cache miss.
         let history =
-            if number == 1 { 0 } else { self.heuristics.history.of_move(position, context, mv) };
+            if number == 1 { 0 } else { self.heuristics.history.of_move(position, &context, mv) };
         Candidate { mv, number, is_capture: position.piece_at(mv.to).is_some(), history }
     }
 
@@ -234,13 +199,22 @@ impl Worker<'_> {
         let is_first = candidate.number == 1;
         let mut value = INFINITE;
         self.make(candidate.mv);
+        self.frame(-1).move_number = candidate.number;
         if !is_first && self.is_selective && task.depth >= params::reduction_min_depth() {
-            let reduced =
-                (depth - self.reduction::<PV>(task, node, candidate)).clamp(1, depth.max(1));
+            let reduction = self.late_move_reduction::<PV>(task, node, candidate);
+            let reduced = (depth - reduction).clamp(1, depth.max(1));
+            self.frame(-1).reduction = depth - reduced;
             value = -self.search::<false>(Task::test(-alpha, reduced, true));
+            self.frame(-1).reduction = 0;
             if value > alpha && reduced < depth {
-                depth += i32::from(value > alpha + params::deeper_research_margin() + 2 * depth);
-                value = -self.search::<false>(Task::test(-alpha, depth, !is_cut));
+                // The re-search is deeper after a clear surprise, and shallower after a slight one.
+                depth += i32::from(value > alpha + params::deeper_research_margin() + 2 * depth)
+                    - i32::from(value < alpha + params::shallower_research_margin());
+                if reduced < depth {
+                    value = -self.search::<false>(Task::test(-alpha, depth, !is_cut));
+                }
+                let lesson = if value > alpha { bonus(depth) } else { -malus(depth) };
+                self.reward_prior_continuation(lesson * params::research_share() / 16);
             }
         } else if !PV || !is_first {
             value = -self.search::<false>(Task::test(-alpha, depth, !is_cut));
@@ -250,51 +224,5 @@ impl Worker<'_> {
         }
         self.unmake();
         value
-    }
-
-    /// Marks the best move up and the others down, or else the opponent's last move up.
-    #[inline(always)]
-    fn learn_moves(&mut self, depth: i32, best_move: Option<Move>, failures: &Failures) {
-        let bonus = history::bonus(depth);
-        let Some(best_move) = best_move else {
-            let (previous, context) = (*self.frame(-1), self.context(-1));
-            if previous.is_quiet_move {
-                self.heuristics.history.reward_continuation(context, previous.arrival, bonus / 2);
-            }
-            return;
-        };
-        let is_quiet = self.game.position().piece_at(best_move.to).is_none();
-        if is_quiet {
-            self.frame(0).killer = Some(best_move);
-        }
-        let context = self.context(0);
-        let (position, history) = (self.game.position(), &mut self.heuristics.history);
-        history.reward_move(position, context, best_move, bonus);
-        for &mv in failures {
-            if is_quiet || position.piece_at(mv.to).is_some() {
-                history.reward_move(position, context, mv, -bonus);
-            }
-        }
-    }
-
-    /// Stores the result, and corrects Eval if the result shows it to be off.
-    #[inline(always)]
-    fn remember(&mut self, task: Task, node: &Node, value: Value, mv: Option<Move>) {
-        let bound = match mv {
-            None => Bound::Upper,
-            Some(_) if value >= task.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-        };
-        let Task { depth, .. } = task;
-        let entry = Entry { mv, value, bound: Some(bound), depth, was_pv: node.was_pv };
-        let position = self.game.position();
-        self.table.store(position.key(), self.ply, entry);
-        if let Some(eval) = node.eval
-            && mv.is_none_or(|mv| position.piece_at(mv.to).is_none())
-            && entry.settles(eval)
-        {
-            let (side, correction_keys) = (position.side_to_move(), self.frame(0).correction_keys);
-            self.heuristics.corrections.learn(correction_keys, side, value - eval, depth);
-        }
     }
 }

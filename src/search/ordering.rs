@@ -1,4 +1,4 @@
-//! Hands out a node's moves, likeliest first, generating no more of them than are asked for.
+//! Staged move ordering: hands out a node's moves, likeliest first, generating no more of them than are asked for.
 
 use super::exchange;
 use super::history::{Context, History};
@@ -77,7 +77,7 @@ impl Picker {
         }
         if self.stage <= Stage::Quiets {
             if self.stage == Stage::ListQuiets {
-                self.ranking.list_quiets(game, history, self.context, self.only_checks);
+                self.ranking.list_quiets(game, history, &self.context, self.only_checks);
                 self.stage = Stage::Quiets;
             }
             while let best @ Some(_) = self.ranking.take_best() {
@@ -120,7 +120,6 @@ impl Picker {
 mod tests {
     use rand::prelude::*;
 
-    use super::super::history::Arrival;
     use super::*;
     use crate::testing::random_play;
 
@@ -133,7 +132,7 @@ mod tests {
             let table_move = legal.choose(&mut rng).copied().filter(|_| rng.random());
             earlier_moves.extend(legal.choose(&mut rng));
             let killer = earlier_moves.iter().rev().nth(rng.random_range(0..3)).copied();
-            let mut picker = Picker::new(table_move, killer, [Arrival::NONE; 2]);
+            let mut picker = Picker::new(table_move, killer, Context::default());
             let mut given: Vec<_> = std::iter::from_fn(|| picker.next(game, &history)).collect();
             assert!(table_move.is_none() || table_move == given.first().copied());
             given.sort();
@@ -146,7 +145,7 @@ mod tests {
     fn skipping_quiet_moves_at_any_point_drops_no_check_or_capture() {
         let (history, mut rng, mut dropped) = (History::default(), StdRng::seed_from_u64(6), 0);
         random_play(6, 20, |game| {
-            let mut picker = Picker::new(None, None, [Arrival::NONE; _]);
+            let mut picker = Picker::new(None, None, Context::default());
             let first = rng.random_range(0..8);
             let mut given: Vec<_> =
                 (0..first).filter_map(|_| picker.next(game, &history)).collect();

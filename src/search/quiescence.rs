@@ -1,12 +1,21 @@
-//! Past the last ply, only captures and answers to check, until Eval can be trusted.
+//! Quiescence search: past the last ply, only captures and answers to check, until Eval can be trusted.
 
+use super::history::Context;
 use super::ordering::Picker;
 use super::table::Entry;
+use super::threats::Threats;
 use super::value::{self, DRAW, Value, mated_at};
 use super::worker::Worker;
 use super::{Bound, exchange, params};
 use crate::board::Move;
 use crate::cpu;
+
+/// A value that cuts off with no depth behind it overstates its lead, so part of that is dropped.
+#[inline(always)]
+fn toward_beta(value: Value, beta: Value) -> Value {
+    let is_estimate = !value::is_decisive(value) && !value::is_decisive(beta);
+    if is_estimate { value - (value - beta) * params::quiescence_blend() / 16 } else { value }
+}
 
 impl Worker<'_> {
     #[inline(always)]
@@ -25,22 +34,7 @@ impl Worker<'_> {
         if let Some(value) = self.ending() {
             return value;
         }
-        // Out of check, the side to move may stand pat.
-        let standing = if self.game.in_check() { mated_at(self.ply) } else { self.evaluate() };
-        if standing >= beta {
-            return standing;
-        }
-        alpha = alpha.max(standing);
-
-        // Most nodes have nothing to try, and need not wait for the table to learn it.
         let key = self.game.position().key();
-        self.table.prefetch(key);
-        let mut picker = Picker::new(None, None, self.context(0));
-        let (mut best_value, mut best_move) = (standing, None);
-        let mut next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
-        if next.is_none() || self.is_stopped {
-            return best_value;
-        }
         let entry = self.table.probe(key, self.ply);
         if !PV
             && let Some(entry) = entry
@@ -50,7 +44,23 @@ impl Worker<'_> {
             return entry.value;
         }
 
+        // Out of check, the side to move may stand pat.
+        let standing = if self.game.in_check() { mated_at(self.ply) } else { self.evaluate() };
+        if standing >= beta {
+            return if self.game.in_check() { standing } else { toward_beta(standing, beta) };
+        }
+        alpha = alpha.max(standing);
+
+        let context = Context { threats: Threats::default(), ..self.context(0) };
+        let mut picker = Picker::new(None, None, context);
+        let (mut best_value, mut best_move) = (standing, None);
+        let mut next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
+        if next.is_none() || self.is_stopped {
+            return best_value;
+        }
+
         while let Some(mv) = next {
+            self.prefetch(mv);
             self.make(mv);
             let value = -self.quiesce::<PV>(-beta, -alpha);
             self.unmake();
@@ -65,6 +75,7 @@ impl Worker<'_> {
                 }
             }
             if value >= beta {
+                best_value = toward_beta(value, beta);
                 break;
             }
             next = self.next_to_try(&mut picker, standing, alpha, &mut best_value);
@@ -97,6 +108,7 @@ impl Worker<'_> {
             } else {
                 picker.next_good_capture(game, history)?
             };
+            // Delta pruning: the capture and a margin still fall short of alpha.
             let hope = standing
                 + exchange::gain(game.position(), mv)
                 + params::quiescence_futility_margin();

@@ -116,7 +116,7 @@ impl Ranking {
         &mut self,
         game: &Game,
         history: &History,
-        context: Context,
+        context: &Context,
         only_checks: bool,
     ) {
         let (position, mut sets) = (game.position(), Sets::default());
@@ -127,21 +127,25 @@ impl Ranking {
         for &(from, targets) in &sets.0 {
             let piece = position.occupant(from);
             let checks = targets & checks.targets(piece.kind(), from);
+            if only_checks && checks.is_empty() {
+                continue;
+            }
+            let scores = history.of_quiets(context, piece, from);
+            // Fleeing from a cheaper piece comes early, and stepping into its reach late.
+            let (danger, stake) = context.threats.danger(piece.kind());
+            let risk = |square: Square| i32::from(danger.contains(square)) * stake;
+            let escape = risk(from);
             if !only_checks {
-                let scores = history.of_quiets(context, piece, from);
                 for to in targets - checks {
-                    self.add(Move::new(from, to), scores.to(to), 0);
+                    self.add(Move::new(from, to), (scores.to(to) + escape - risk(to)) >> 1, 0);
                 }
             }
-            if !checks.is_empty() {
-                let scores = history.of_quiets(context, piece, from);
-                for to in checks {
-                    self.add(
-                        Move::new(from, to),
-                        scores.to(to) + params::check_bonus(),
-                        CHECK_FLAG,
-                    );
-                }
+            for to in checks {
+                let mv = Move::new(from, to);
+                let is_safe = exchange::wins_at_least(position, mv, 0);
+                let bonus =
+                    if is_safe { params::check_bonus() } else { params::unsafe_check_bonus() };
+                self.add(mv, (scores.to(to) + escape + bonus) >> 1, CHECK_FLAG);
             }
         }
         self.finish();

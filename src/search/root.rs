@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use rand::prelude::*;
 
-use super::history::Arrival;
-use super::node::Task;
+use super::history::Context;
 use super::ordering::Picker;
 use super::root_move::RootMove;
 use super::table::Entry;
+use super::task::Task;
 use super::time::Confidence;
 use super::value::{self, INFINITE, Value};
 use super::worker::Worker;
@@ -36,7 +36,7 @@ impl<'a> Root<'a> {
                 SmallRng::seed_from_u64(seed ^ (mv.from.index() << 8 | mv.to.index()) as u64);
             rng.random_range(0..=margin).into()
         };
-        let mut picker = Picker::new(table_move, None, [Arrival::NONE; 2]);
+        let mut picker = Picker::new(table_move, None, Context::default());
         let mut moves: Vec<RootMove> =
             std::iter::from_fn(|| picker.next(game, &heuristics.history))
                 .filter(|mv| !shared.request.banned.contains(mv))
@@ -69,6 +69,8 @@ impl<'a> Root<'a> {
                 }
             }
             self.moves[..self.lines].sort_by_key(|root_move| Reverse(root_move.value));
+            // The moves that were hardest to refute are the likeliest to become best.
+            self.moves[self.lines..].sort_by_key(|root_move| Reverse(root_move.nodes));
             self.remember_best();
             bests.push((self.moves[0].pv[0], self.moves[0].value));
             if depth == last_depth as i32 || self.has_enough(&bests) {
@@ -159,8 +161,8 @@ impl<'a> Root<'a> {
     /// The root's own move loop. Each move that raises alpha goes to the front, at `line`.
     fn search_moves(&mut self, line: usize, mut task: Task) -> Value {
         let worker = &mut self.worker;
-        let eval = (!worker.game.in_check()).then(|| worker.evaluate());
-        let node = worker.enter_node(None, eval, true);
+        let node = worker.enter_node(None, true);
+        worker.note_threats();
         let mut best_value = -INFINITE;
         for index in line..self.moves.len() {
             let root_move = &mut self.moves[index];

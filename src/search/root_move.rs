@@ -1,6 +1,6 @@
 //! What is known about one move of the root, and the line that is shown for it.
 
-use super::history::{Arrival, History};
+use super::history::{Context, History};
 use super::ordering::Picker;
 use super::table::Table;
 use super::value::{self, INFINITE, Value};
@@ -75,7 +75,7 @@ impl RootMove {
             game.make(pv[0]);
             while pv.len() < self.depth.max(2) as usize && game.outcome().is_none() {
                 // A GUI needs a reply to ponder on, even if the table has none.
-                let likeliest = || Picker::new(None, None, [Arrival::NONE; _]).next(game, history);
+                let likeliest = || Picker::new(None, None, Context::default()).next(game, history);
                 let remembered = table.legal_move(game);
                 let Some(mv) = remembered.or_else(|| (pv.len() == 1).then(likeliest)?) else {
                     break;

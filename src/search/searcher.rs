@@ -1,16 +1,16 @@
 //! The full search, seen from outside, and its threads.
 //!
-//! Threads run the same search and help each other only through the table (Lazy SMP). One thread
+//! Threads run the same search and help each other only through the table (Lazy SMP), and vote on the result. One thread
 //! alone is deterministic under depth and node limits.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::{fmt, thread};
 
 use super::root::Root;
 use super::table::Table;
 use super::worker::{Heuristics, Shared, Worker};
-use super::{Report, Request, Signals};
+use super::{Report, Request, Signals, voting};
 use crate::OutOfMemory;
 use crate::eval::Evaluator;
 
@@ -50,6 +50,16 @@ impl Default for Searcher {
         let table = Table::new(DEFAULT_HASH_MB).expect("there is memory for the default table");
         let evaluator = Evaluator::default();
         Self { table: Arc::new(table), threads: 1, evaluator, heuristics: Vec::new() }
+    }
+}
+
+impl fmt::Debug for Searcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { threads, evaluator, .. } = self;
+        f.debug_struct("Searcher")
+            .field("threads", threads)
+            .field("evaluator", evaluator)
+            .finish_non_exhaustive()
     }
 }
 
@@ -113,16 +123,29 @@ impl Searcher {
         let shared = &Shared { request, signals, table, evaluator, is_over, nodes };
         let (own, others) = self.heuristics.split_first_mut().expect("there is a thread");
         let report = thread::scope(|scope| {
-            let _end_helpers = EndOnDrop(&shared.is_over);
+            let end_helpers = EndOnDrop(&shared.is_over);
+            let mut helpers = Vec::new();
             for heuristics in others {
                 let help =
                     move || Root::new(Worker::new(shared, heuristics, false)).deepen(&mut |_| {});
-                if let Err(error) = thread().spawn_scoped(scope, help) {
-                    log::warn!("searching with fewer threads: {error}");
-                    break;
+                match thread().spawn_scoped(scope, help) {
+                    Ok(helper) => helpers.push(helper),
+                    Err(error) => {
+                        log::warn!("searching with fewer threads: {error}");
+                        break;
+                    }
                 }
             }
-            Root::new(Worker::new(shared, own, true)).deepen(on_report)
+            let own = Root::new(Worker::new(shared, own, true)).deepen(on_report);
+            drop(end_helpers);
+            // A vote would undo a set depth, the order of several lines, or variety.
+            let Request { limits, lines, variety, .. } = request;
+            if helpers.is_empty() || limits.depth.is_some() || *lines > 1 || variety.margin > 0 {
+                return own;
+            }
+            let elapsed = own.elapsed;
+            let others = helpers.into_iter().map(|it| it.join().expect("a helper does not panic"));
+            Report { elapsed, ..voting::choose([own].into_iter().chain(others).collect()) }
         });
         Report { nodes: shared.nodes.load(Relaxed), ..report }
     }

@@ -36,6 +36,15 @@ impl Entry {
         self.bound == Some(needed) || self.bound == Some(Bound::Exact)
     }
 
+    /// `eval`, or the entry's value if that is known to be nearer the truth.
+    #[inline(always)]
+    pub fn refine(entry: Option<Self>, eval: Value) -> Value {
+        match entry {
+            Some(entry) if entry.settles(eval) && !value::is_decisive(entry.value) => entry.value,
+            _ => eval,
+        }
+    }
+
     #[inline(always)]
     pub fn is_lower_bound(&self) -> bool {
         matches!(self.bound, Some(Bound::Lower | Bound::Exact))

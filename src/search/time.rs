@@ -6,9 +6,13 @@ use web_time::Instant;
 
 use super::value::Value;
 use super::{Clock, Request, Signals, params};
+use crate::board::Color;
 
 /// A drawn ending can last a hundred moves.
 const MOVES_PAST_HORIZON: u32 = 60;
+
+/// The chariots, horses and cannons of a full board.
+const STRONG_PIECES: u32 = 12;
 
 /// The share of a clock that one move may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,12 +22,16 @@ struct Budget {
 }
 
 impl Budget {
-    fn new(clock: Clock, overhead: Duration) -> Self {
+    /// `strong_pieces` tells the stage of the game better than a move number, which a FEN may lack.
+    fn new(clock: Clock, overhead: Duration, strong_pieces: u32) -> Self {
         // Longer than any game, and short enough that no product below overflows.
         const YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
         let [remaining, increment, overhead] =
             [clock.remaining, clock.increment, overhead].map(|time| time.min(YEAR));
-        let horizon = params::time_horizon() as u32;
+        // With fewer pieces, fewer moves matter. Only an increment pays for the many that may not.
+        let traded = if increment.is_zero() { 0 } else { STRONG_PIECES - strong_pieces };
+        let shortening = traded * params::time_stage_slope() as u32 / 16;
+        let horizon = (params::time_horizon() as u32).saturating_sub(shortening).max(2);
         let moves = clock
             .moves_to_go
             .filter(|&moves| moves > 0)
@@ -79,7 +87,9 @@ pub(crate) struct Timer<'a> {
 
 impl<'a> Timer<'a> {
     pub fn new(request: &Request, signals: &'a Signals) -> Self {
-        let budget = request.limits.clock.map(|clock| Budget::new(clock, request.overhead));
+        let position = request.game.position();
+        let strong = Color::ALL.map(|side| position.strong_pieces(side).len()).iter().sum();
+        let budget = request.limits.clock.map(|clock| Budget::new(clock, request.overhead, strong));
         let move_time = request
             .limits
             .move_time
@@ -130,7 +140,7 @@ mod tests {
             for increment in [0, 10, 30_000, u64::MAX] {
                 for moves_to_go in [None, Some(0), Some(1), Some(2), Some(u32::MAX)] {
                     let clock = clock(remaining, increment, moves_to_go);
-                    let budget = Budget::new(clock, OVERHEAD);
+                    let budget = Budget::new(clock, OVERHEAD, 0);
                     assert!(budget.soft <= budget.hard, "{clock:?}");
                     assert!(budget.hard <= clock.remaining.saturating_sub(OVERHEAD), "{clock:?}");
                 }
@@ -143,14 +153,14 @@ mod tests {
         let mut clock = clock(3000, 0, None);
         for _ in 0..200 {
             // On a busy machine, a move waits this long for a core.
-            let spent = Budget::new(clock, OVERHEAD).soft * 2 + Duration::from_millis(3);
+            let spent = Budget::new(clock, OVERHEAD, 0).soft * 2 + Duration::from_millis(3);
             clock.remaining = clock.remaining.checked_sub(spent).expect("the flag stands");
         }
     }
 
     #[test]
     fn increments_and_a_near_refill_buy_more_time() {
-        let soft = |clock: Clock| Budget::new(clock, OVERHEAD).soft;
+        let soft = |clock: Clock| Budget::new(clock, OVERHEAD, 0).soft;
         let plain = soft(clock(60_000, 0, None));
         assert!(plain > Duration::from_secs(1));
         assert!(soft(clock(60_000, 1000, None)) > plain + Duration::from_millis(900));
@@ -161,11 +171,20 @@ mod tests {
     fn an_increment_below_the_overhead_is_still_spent_and_the_clock_lasts() {
         let mut clock = clock(500, 5, None);
         for _ in 0..300 {
-            let soft = Budget::new(clock, OVERHEAD).soft;
+            let soft = Budget::new(clock, OVERHEAD, 0).soft;
             assert!(soft >= Duration::from_millis(2), "{clock:?}");
             clock.remaining = (clock.remaining + clock.increment).saturating_sub(soft * 2);
             assert!(clock.remaining > OVERHEAD * 4);
         }
+    }
+
+    #[test]
+    fn an_ending_gets_a_larger_share_than_an_opening_if_there_is_an_increment() {
+        let gain = |increment: u64| {
+            let soft = |pieces| Budget::new(clock(60_000, increment, None), OVERHEAD, pieces).soft;
+            soft(2).div_duration_f64(soft(STRONG_PIECES))
+        };
+        assert!(gain(100) > 1.2 && gain(0) < 1.001);
     }
 
     #[test]

@@ -7,11 +7,13 @@ use arrayvec::ArrayVec;
 use super::correction::{CorrectionKeys, Corrections};
 use super::history::{Arrival, Context, History};
 use super::table::Table;
+use super::threats::Threats;
 use super::time::Timer;
 use super::value::{MAX_EVAL, MAX_PLY, Value};
 use super::{Request, Signals};
 use crate::board::Move;
 use crate::eval::{Cache, Evaluator, Follower};
+use crate::memory::boxed;
 use crate::rules::Game;
 
 /// About a sixth of a millisecond.
@@ -51,11 +53,18 @@ impl Heuristics {
 pub(super) struct Frame {
     /// The move that is being searched from here.
     pub arrival: Arrival,
-    pub is_quiet_move: bool,
+    /// The same move, unless it captures.
+    pub quiet_move: Option<Move>,
+    /// Its place in the order, from 1.
+    pub move_number: i32,
+    /// The plies by which it is reduced.
+    pub reduction: i32,
     pub is_pass: bool,
     pub correction_keys: CorrectionKeys,
     /// Corrected Eval; none in check.
     pub eval: Option<Value>,
+    /// Set before a node looks at its quiet moves.
+    pub threats: Threats,
     pub killer: Option<Move>,
     /// Cut-offs at this ply since the grandparent began.
     pub cutoffs: u32,
@@ -74,7 +83,7 @@ pub(super) struct Worker<'a> {
     /// Plies from the root.
     pub ply: usize,
     /// By ply, as a byte: looking back from the root wraps round to frames that are never written.
-    frames: [Frame; 256],
+    frames: Box<[Frame; 256]>,
     /// The best line found from each ply.
     pub pvs: Vec<Pv>,
     pub root_depth: i32,
@@ -97,7 +106,10 @@ impl<'a> Worker<'a> {
         }
         let frame = Frame {
             arrival: Arrival::NONE,
-            is_quiet_move: false,
+            quiet_move: None,
+            move_number: 0,
+            reduction: 0,
+            threats: Threats::default(),
             is_pass: false,
             correction_keys: CorrectionKeys::of(game.position()),
             eval: None,
@@ -112,7 +124,7 @@ impl<'a> Worker<'a> {
             game,
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
             ply: 0,
-            frames: [frame; 256],
+            frames: boxed(frame),
             pvs: std::iter::repeat_with(Pv::new).take(MAX_PLY + 1).collect(),
             root_depth: 0,
             seldepth: 0,
@@ -130,10 +142,19 @@ impl<'a> Worker<'a> {
         &mut self.frames[self.ply.wrapping_add_signed(offset) % 256]
     }
 
-    /// The two moves that led to the node `offset` plies from this one.
+    /// The context of the moves of the node `offset` plies from this one.
     #[inline(always)]
     pub fn context(&mut self, offset: isize) -> Context {
-        [self.frame(offset - 1).arrival, self.frame(offset - 2).arrival]
+        let mut arrival = |plies_ago: isize| self.frame(offset - plies_ago).arrival;
+        Context {
+            earlier: [arrival(1), arrival(2), arrival(4)],
+            threats: self.frame(offset).threats,
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_threats(&mut self) {
+        self.frame(0).threats = Threats::of(self.game.position());
     }
 
     /// Starts to fetch what is known of the position after `mv`. The sooner, the better.
@@ -149,8 +170,10 @@ impl<'a> Worker<'a> {
         let undo = self.game.make(mv);
         self.follower.prefetch(self.game.position().key(), &self.heuristics.scores);
         self.follower.make(self.ply, &undo);
-        self.frame(1).correction_keys = self.frame(0).correction_keys.after(&undo);
-        self.descend(Arrival::new(undo.piece, mv.to), undo.captured.is_none(), false);
+        let keys = self.frame(0).correction_keys.after(&undo);
+        self.descend(Arrival::new(undo.piece, mv.to), keys);
+        (self.frame(-1).quiet_move, self.frame(-1).is_pass) =
+            (undo.captured.is_none().then_some(mv), false);
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
@@ -168,25 +191,31 @@ impl<'a> Worker<'a> {
     pub fn pass(&mut self) {
         self.game.pass();
         self.follower.pass(self.ply);
-        self.frame(1).correction_keys = self.frame(0).correction_keys;
         self.table.prefetch(self.game.position().key());
-        self.descend(Arrival::NONE, false, true);
+        let keys = self.frame(0).correction_keys;
+        self.descend(Arrival::NONE, keys);
+        (self.frame(-1).quiet_move, self.frame(-1).is_pass) = (None, true);
     }
 
     #[inline(always)]
-    fn descend(&mut self, arrival: Arrival, is_quiet_move: bool, is_pass: bool) {
-        let frame = self.frame(0);
-        (frame.arrival, frame.is_quiet_move, frame.is_pass) = (arrival, is_quiet_move, is_pass);
+    fn descend(&mut self, arrival: Arrival, keys: CorrectionKeys) {
+        self.frame(1).correction_keys = keys.with_moves(arrival, self.frame(-1).arrival);
+        self.frame(0).arrival = arrival;
         self.ply += 1;
+    }
+
+    /// What correction history adds to Eval here.
+    #[inline(always)]
+    pub fn correction(&self) -> Value {
+        let keys = self.frames[self.ply % 256].correction_keys;
+        self.heuristics.corrections.of(keys, self.game.position().side_to_move())
     }
 
     /// Eval, faded as the no-capture limit nears, and corrected by what the search has seen.
     #[inline(always)]
     pub fn evaluate(&mut self) -> Value {
         const FADING_PLIES: u32 = 120;
-        let (frame, position) = (&self.frames[self.ply % 256], self.game.position());
-        let correction =
-            self.heuristics.corrections.of(frame.correction_keys, position.side_to_move());
+        let (correction, position) = (self.correction(), self.game.position());
         let eval = self.follower.value(self.ply, position, &mut self.heuristics.scores);
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;

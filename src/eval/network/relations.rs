@@ -3,8 +3,9 @@
 //! One hidden layer would need far more games to work these out from the squares alone.
 
 use super::inputs::{BLOCKER, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
-use crate::board::geometry::{aims, cross, domain, horse_ring, path};
-use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
+use crate::board::geometry::{cross, horse_ring, path};
+use crate::board::{Color, Kind, Position, Square, SquareSet};
+use crate::eval::reach::{Reach, both, general_steps};
 use crate::movegen::attacks;
 
 /// Takes the inputs that are on. The engine sums their weights; the trainer lists them.
@@ -17,78 +18,6 @@ impl Found for Vec<Input> {
     fn push(&mut self, input: Input) {
         self.push(input);
     }
-}
-
-/// The squares that each piece of a pair reaches. A missing one reaches none.
-type Pair = [SquareSet; 2];
-
-/// The squares that one side attacks or defends.
-struct Reach {
-    /// By soldiers, advisors and elephants.
-    small: SquareSet,
-    horses: Pair,
-    cannons: SquareSet,
-    /// Where the cannons can move to, which is not where they attack.
-    cannon_moves: SquareSet,
-    chariots: Pair,
-    all: SquareSet,
-}
-
-#[inline(always)]
-fn both([first, second]: Pair) -> SquareSet {
-    first | second
-}
-
-#[inline(always)]
-fn pair(pieces: SquareSet, reach: impl Fn(Square) -> SquareSet) -> Pair {
-    let mut squares = pieces.into_iter();
-    let Some(first) = squares.next() else { return [SquareSet::EMPTY; 2] };
-    let first = reach(first);
-    match squares.next() {
-        Some(second) => [first, reach(second)],
-        None => [first, SquareSet::EMPTY],
-    }
-}
-
-macro_rules! pair {
-    ($position:ident, $side:ident, $kind:ident, |$from:ident| $reach:expr) => {
-        pair(
-            $position.pieces($side, Kind::$kind),
-            #[inline(always)]
-            |$from| $reach,
-        )
-    };
-}
-
-impl Reach {
-    #[inline(always)]
-    fn of(position: &Position, us: Color) -> Self {
-        let [ahead, left, right] = attacks::soldier_steps(us, position.pieces(us, Kind::Soldier));
-        // Guards stay in one half of a set, and saying so halves their arithmetic.
-        let home = SquareSet::territory(us);
-        let guards = |kind: Kind| position.pieces(us, kind) & home;
-        let mut small = ahead.1 | left.1 | right.1;
-        for from in guards(Kind::Advisor) {
-            small |= aims(Piece::new(us, Kind::Advisor), from) & home;
-        }
-        for from in guards(Kind::Elephant) {
-            small |= attacks::elephant(position, from) & home;
-        }
-        let horses = pair!(position, us, Horse, |from| attacks::horse(position, from));
-        let (mut cannons, mut cannon_moves) = (SquareSet::EMPTY, SquareSet::EMPTY);
-        for from in position.pieces(us, Kind::Cannon) {
-            cannons |= attacks::cannon_fire(position, from);
-            cannon_moves |= attacks::cannon(position, from);
-        }
-        let chariots = pair!(position, us, Chariot, |from| attacks::chariot(position, from));
-        let all = small | both(horses) | cannons | both(chariots) | general_steps(position, us);
-        Self { small, horses, cannons, cannon_moves, chariots, all }
-    }
-}
-
-#[inline(always)]
-fn general_steps(position: &Position, color: Color) -> SquareSet {
-    aims(Piece::new(color, Kind::General), position.general(color)) & domain(color, Kind::General)
 }
 
 /// Every relation that holds in `position`.
@@ -165,7 +94,7 @@ impl Side<'_> {
         let guarded_soldiers = position.pieces(!us, Kind::Soldier) & theirs.all;
         let victims = position.army(!us) - position.pieces(!us, Kind::General) - guarded_soldiers;
         let by_horse = ours.small | both(ours.horses);
-        let by_cannon = by_horse | ours.cannons;
+        let by_cannon = ours.up_to_cannons();
         for victim in victims & ours.all {
             let misses = |reach: SquareSet| usize::from(!reach.contains(victim));
             let class = misses(ours.small) + misses(by_horse) + misses(by_cannon);
