@@ -16,11 +16,38 @@ pub fn accelerated<R>(work: impl FnOnce() -> R) -> R {
     baseline(work)
 }
 
+/// As [`accelerated`], but also compiled for AVX-512, which pays only on long vectors.
+#[inline(always)]
+pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx512() {
+        // SAFETY: the CPU reported every feature that `with_avx512` enables.
+        return unsafe { with_avx512(work) };
+    }
+    accelerated(work)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+pub fn has_avx512() -> bool {
+    static HAS_AVX512: LazyLock<bool> = LazyLock::new(|| {
+        has_avx2()
+            && !is_held_to("avx2")
+            && is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vnni")
+            // Earlier CPUs, which lack this, slow their clock for AVX-512.
+            && is_x86_feature_detected!("avx512vbmi2")
+    });
+    *HAS_AVX512
+}
+
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub fn has_avx2() -> bool {
     static HAS_AVX2: LazyLock<bool> = LazyLock::new(|| {
-        !is_held_to_baseline()
+        !is_held_to("baseline")
             && is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
@@ -33,15 +60,16 @@ pub fn has_avx2() -> bool {
 #[cfg(target_arch = "aarch64")]
 #[inline(always)]
 pub fn has_neon() -> bool {
-    static HAS_NEON: LazyLock<bool> =
-        LazyLock::new(|| !is_held_to_baseline() && std::arch::is_aarch64_feature_detected!("neon"));
+    static HAS_NEON: LazyLock<bool> = LazyLock::new(|| {
+        !is_held_to("baseline") && std::arch::is_aarch64_feature_detected!("neon")
+    });
     *HAS_NEON
 }
 
-/// `CHUHE_CPU=baseline` lets a test compare both paths on one machine.
+/// `CHUHE_CPU=baseline` or `avx2` lets a test compare the paths on one machine.
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-fn is_held_to_baseline() -> bool {
-    std::env::var_os("CHUHE_CPU").is_some_and(|path| path == "baseline")
+fn is_held_to(path: &str) -> bool {
+    std::env::var_os("CHUHE_CPU").is_some_and(|wanted| wanted == path)
 }
 
 /// Out of line on x86, so that the dispatch above stays a test and a call.
@@ -53,5 +81,11 @@ fn baseline<R>(work: impl FnOnce() -> R) -> R {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512vl,avx512vnni")]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }

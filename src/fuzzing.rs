@@ -2,7 +2,7 @@
 
 use crate::board::Position;
 use crate::book::Book;
-use crate::eval::training::{BLOCK, Shape, encode};
+use crate::eval::training::{BLOCK, HIDDEN, Scaling, Shape, Size, encode};
 use crate::eval::{Evaluator, Network};
 use crate::movegen::Gen;
 use crate::notation::{Notation, read_line};
@@ -105,11 +105,17 @@ fn network(bytes: &[u8]) {
         assert_printable(&error);
     }
     let Some((&[width, low, high], weights)) = bytes.split_first_chunk() else { return };
-    let shape = Shape::new(BLOCK * (1 + usize::from(width) % 3)).expect("a width of whole blocks");
+    let plain = Size::plain(BLOCK * (1 + usize::from(width) % 3));
+    let full = Size { input_buckets: 4, hidden: HIDDEN, ..plain };
+    let shape = Shape::new(if width < 192 { plain } else { full }).expect("the size is valid");
     let mut weights = weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).cycle();
     let blocks: Vec<[i16; BLOCK]> =
         (0..shape.blocks()).map(|_| [(); BLOCK].map(|()| weights.next().unwrap_or(0))).collect();
-    let file = encode(shape, u16::from_le_bytes([low, high]), &blocks);
+    let file = encode(
+        shape,
+        Scaling { score: u16::from_le_bytes([low, high]), readout: 1 + u16::from(low) },
+        &blocks,
+    );
     let evaluator = Evaluator::Network(Network::from_bytes(&file).expect("the file is sound"));
     assert!(i16::try_from(evaluator.evaluate(&Position::default())).is_ok());
 }

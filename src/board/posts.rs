@@ -31,6 +31,6 @@ static POST: [[u16; Square::COUNT]; Piece::COUNT] = table!(|piece| table!(|squar
 
 /// A number below [`POSTS`] for `piece` where it can stand, by the board as its own side sees it.
 #[inline(always)]
-pub fn post(piece: Piece, square: Square) -> usize {
-    POST[piece.index()][square.index()].into()
+pub const fn post(piece: Piece, square: Square) -> usize {
+    POST[piece.index()][square.index()] as usize
 }

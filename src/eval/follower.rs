@@ -1,12 +1,9 @@
 //! An evaluation that follows a search's line of play, keeping what each move leaves as it was.
 
 use super::classical::{Eval, KnownArmies};
-use super::network::Accumulators;
+use super::network::{Accumulators, PLIES};
 use super::{Cache, Evaluator};
 use crate::board::{Position, Undo};
-
-/// Longer than any line of a search.
-pub(super) const PLIES: usize = 256;
 
 /// Its state is kept by ply, so taking a move back needs no call.
 pub(crate) enum Follower<'a> {
@@ -20,7 +17,7 @@ impl<'a> Follower<'a> {
             Evaluator::Classical => {
                 Self::Classical(Box::new([Eval::new(root); PLIES]), KnownArmies::default())
             }
-            Evaluator::Network(network) => Self::Network(Accumulators::new(network, root)),
+            Evaluator::Network(network) => Self::Network(Accumulators::new(network)),
         }
     }
 
@@ -73,14 +70,13 @@ mod tests {
 
     use super::*;
     use crate::eval::Network;
-    use crate::eval::network::tests::random_network;
+    use crate::eval::network::tests::random_networks;
     use crate::rules::Game;
     use crate::testing::random_play;
 
-    fn evaluators() -> [Evaluator; 4] {
-        let networks = [Network::built_in(), random_network(64), random_network(192)];
-        let [a, b, c] = networks.map(Evaluator::Network);
-        [Evaluator::Classical, a, b, c]
+    fn evaluators() -> impl Iterator<Item = Evaluator> {
+        let networks = random_networks().into_iter().chain([Network::built_in()]);
+        networks.map(Evaluator::Network).chain([Evaluator::Classical])
     }
 
     #[test]

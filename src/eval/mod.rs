@@ -12,6 +12,7 @@
 mod cache;
 mod chances;
 mod classical;
+mod evaluator;
 mod follower;
 mod network;
 mod reach;
@@ -25,8 +26,8 @@ pub use classical::evaluate as evaluate_classical;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use classical::tuning;
+pub use evaluator::Evaluator;
 pub(crate) use follower::Follower;
-use network::Accumulators;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use network::training;
@@ -34,40 +35,6 @@ pub use network::{Network, NetworkError};
 pub(crate) use reach::Reach;
 
 use crate::board::Position;
-
-/// A way to judge positions. The default is the built-in network.
-///
-/// ```
-/// use chuhe::eval::Evaluator;
-///
-/// let a_chariot_up = "1nbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w".parse()?;
-/// assert!(Evaluator::default().evaluate(&a_chariot_up) > 500);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Evaluator {
-    /// Material plus position: [`evaluate_classical`].
-    Classical,
-    /// A neural network, which is far stronger.
-    Network(Network),
-}
-
-impl Default for Evaluator {
-    fn default() -> Self {
-        Self::Network(Network::built_in())
-    }
-}
-
-impl Evaluator {
-    /// The worth of `position` to the side to move, a horse being about 400.
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        match self {
-            Self::Classical => evaluate_classical(position),
-            Self::Network(network) => Accumulators::new(network, position).value(0, position),
-        }
-    }
-}
 
 /// The classical Eval, under a name that does not say so.
 #[deprecated = "use `evaluate_classical`, or `Evaluator::default()` for the stronger network"]

@@ -15,14 +15,17 @@ fn best_line(fen: &str, flags: &[&str]) -> Value {
 #[test]
 fn every_cpu_path_gives_the_same_bench_count() {
     let counts = ["network", "classical"].map(|eval| {
-        ["best", "baseline"].map(|path| {
+        ["best", "avx2", "baseline"].map(|path| {
             let mut bench = Command::new(CHUHE);
             bench.args(["bench", "--depth", "5", "--eval", eval]).env("CHUHE_CPU", path);
             let output = String::from_utf8(bench.output().unwrap().stdout).unwrap();
             output.lines().last().unwrap().split(' ').next().unwrap().parse::<u64>().unwrap()
         })
     });
-    assert!(counts.iter().all(|[best, baseline]| best == baseline), "{counts:?}");
+    assert!(
+        counts.iter().all(|[best, avx2, baseline]| best == baseline && avx2 == baseline),
+        "{counts:?}"
+    );
     assert_ne!(counts[0], counts[1]);
 }
 

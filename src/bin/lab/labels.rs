@@ -3,22 +3,22 @@
 use std::path::PathBuf;
 
 use chuhe::board::{Color, Kind, Position};
-use chuhe::rules::Game;
+use chuhe::movegen::Gen;
 
 use crate::Failure;
 use crate::shard::{self, Record};
 
 /// The score at which the odds are e to 1. It sets the unit of scores, so that a horse is about 400.
 pub const SCORE_UNIT: f32 = 300.0;
-/// One game in this many is held out, to show overfitting.
-const HELD_OUT_EVERY: usize = 20;
-/// A stalled game repeats much the same position, with a faded score.
-const MAX_QUIET_PLIES: u32 = 30;
+/// One game in this many of each shard is held out, to show overfitting.
+const HELD_OUT_EVERY: usize = 50;
+/// A stalled game repeats much the same position.
+const MAX_QUIET_PLIES: u32 = 40;
 
 /// With no more attackers than this on the board, a short search is too slow to tell a fortress
 /// from a win, so the game's result counts for at least [`ENDING_RESULT_SHARE`].
 const ENDING_ATTACKERS: u32 = 3;
-const ENDING_RESULT_SHARE: f32 = 0.6;
+const ENDING_RESULT_SHARE: f32 = 0.4;
 
 /// Whether so few attackers are left that a win takes a long plan, if there is one.
 pub fn is_ending(position: &Position) -> bool {
@@ -32,12 +32,51 @@ pub fn expectation(score: f32) -> f32 {
     1.0 / (1.0 + (-score / SCORE_UNIT).exp())
 }
 
-/// Which games, and what to make of them.
-#[derive(clap::Args)]
+/// Self-play games in memory, as compact as on disk but for each one's start.
+#[derive(Default)]
+pub struct Games {
+    pub training: Vec<Record>,
+    pub held_out: Vec<Record>,
+}
+
+impl Games {
+    /// Reads shards from the last to the first, until it has `enough` positions or all there are.
+    pub fn read(paths: &[PathBuf], enough: u64) -> Result<Self, Failure> {
+        let (mut games, mut positions) = (Self::default(), 0);
+        for path in shard::list(paths)?.iter().rev() {
+            if positions >= enough {
+                break;
+            }
+            let mut index = 0;
+            shard::read(path, |mut record| {
+                let mut position = record.start.clone();
+                for &(mv, _) in &record.moves {
+                    Gen::new(&position).check(mv)?;
+                    position.make(mv);
+                }
+                positions += record.moves.len() as u64;
+                record.moves.shrink_to_fit();
+                let is_held_out = index % HELD_OUT_EVERY == 0;
+                if is_held_out { &mut games.held_out } else { &mut games.training }.push(record);
+                index += 1;
+                Ok(())
+            })?;
+        }
+        if games.training.is_empty() {
+            return Err(format!("{} games are too few to learn from", games.held_out.len()).into());
+        }
+        Ok(games)
+    }
+
+    /// The positions to learn from, quiet or not.
+    pub fn positions(&self) -> usize {
+        self.training.iter().map(|game| game.moves.len()).sum()
+    }
+}
+
+/// What to make of a game's scores and result.
+#[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Labels {
-    /// Shards, or folders of them.
-    #[arg(required = true)]
-    pub shards: Vec<PathBuf>,
     /// The game's result counts for this many percent of the target, the scores for the rest.
     #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u8).range(..=100))]
     pub result_percent: u8,
@@ -48,39 +87,23 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// Lets `add` put each quiet position and the mover's target into one of two collections, and
-    /// returns the one to learn from and the one held out.
-    pub fn collect<T: Default>(
-        &self,
-        mut add: impl FnMut(&mut T, &Position, f32),
-    ) -> Result<[T; 2], Failure> {
-        let (mut collections, mut counts, mut games) = (<[T; 2]>::default(), [0_u64; 2], 0);
-        shard::read_all(&self.shards, |record| {
-            games += 1;
-            let which = usize::from(games % HELD_OUT_EVERY == 0);
-            let mut game = Game::new(record.start.clone());
-            for (&(mv, _), outlook) in record.moves.iter().zip(self.outlooks(&record)) {
-                // With a check or a capture to come, no evaluation alone could know the score.
-                if !game.in_check()
-                    && game.position().piece_at(mv.to).is_none()
-                    && game.no_capture_plies() <= MAX_QUIET_PLIES
-                {
-                    let target = self.target(game.position(), outlook, record.winner);
-                    add(&mut collections[which], game.position(), target);
-                    counts[which] += 1;
-                }
-                game.play(mv)?;
+    /// Hands `visit` each quiet position of a game from [`Games`], with the mover's target.
+    #[inline(always)]
+    pub fn each(self, record: &Record, mut visit: impl FnMut(&Position, f32)) {
+        let mut position = record.start.clone();
+        for (&(mv, _), outlook) in record.moves.iter().zip(self.outlooks(record)) {
+            // With a check or a capture to come, no evaluation alone could know the score.
+            if !position.in_check()
+                && position.piece_at(mv.to).is_none()
+                && position.quiet_plies() <= MAX_QUIET_PLIES
+            {
+                visit(&position, self.target(&position, outlook, record.winner));
             }
-            Ok(())
-        })?;
-        if counts.contains(&0) {
-            return Err(format!("{games} games are too few to learn from").into());
+            position.make(mv);
         }
-        crate::note(format_args!("{} quiet positions, and {} held out", counts[0], counts[1]));
-        Ok(collections)
     }
 
-    fn target(&self, position: &Position, outlook: f32, winner: Option<Color>) -> f32 {
+    fn target(self, position: &Position, outlook: f32, winner: Option<Color>) -> f32 {
         let least = if is_ending(position) { ENDING_RESULT_SHARE } else { 0.0 };
         let share = (f32::from(self.result_percent) / 100.0).max(least);
         share * result(winner, position.side_to_move()) + (1.0 - share) * outlook
@@ -88,7 +111,7 @@ impl Labels {
 
     /// For each move, the result that the scores promise its side. Those of the next few plies
     /// stand in for a deeper search, at no cost: this is TD(λ).
-    fn outlooks(&self, record: &Record) -> Vec<f32> {
+    fn outlooks(self, record: &Record) -> Vec<f32> {
         let hindsight = f32::from(self.hindsight_percent) / 100.0;
         let first = record.start.side_to_move();
         let last = if record.moves.len().is_multiple_of(2) { first } else { !first };
@@ -111,7 +134,7 @@ mod tests {
     use super::*;
 
     fn labels(result_percent: u8, hindsight_percent: u8) -> Labels {
-        Labels { shards: Vec::new(), result_percent, hindsight_percent }
+        Labels { result_percent, hindsight_percent }
     }
 
     #[test]
@@ -128,6 +151,6 @@ mod tests {
     fn the_result_counts_for_more_in_an_ending() {
         let positions = [Position::default(), "4k4/9/9/9/9/9/9/9/9/R2K5 w".parse().unwrap()];
         let targets = positions.map(|it| labels(25, 0).target(&it, 0.0, Some(Color::Red)));
-        assert_eq!(targets.map(|target| (100.0 * target).round() as u8), [25, 60]);
+        assert_eq!(targets.map(|target| (100.0 * target).round() as u8), [25, 40]);
     }
 }

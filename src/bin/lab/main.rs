@@ -4,6 +4,7 @@ mod adam;
 mod arena;
 mod chances;
 mod labels;
+mod learn;
 mod openings;
 mod selfplay;
 mod shard;
@@ -27,6 +28,7 @@ type Failure = Box<dyn std::error::Error + Send + Sync>;
 #[command(version)]
 enum Command {
     Chances(chances::Chances),
+    Learn(learn::Learn),
     Match(Box<arena::Match>),
     Merge(arena::Merge),
     Selfplay(selfplay::SelfPlay),
@@ -40,6 +42,7 @@ impl Command {
     fn run(self) -> Result<(), Failure> {
         match self {
             Self::Chances(command) => command.run(),
+            Self::Learn(command) => command.run(),
             Self::Match(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Selfplay(command) => command.run(),
@@ -58,6 +61,14 @@ fn note(text: impl Display) {
 
 fn open_network(path: &Path) -> Result<Network, Failure> {
     Ok(Network::open(path).map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
+/// A kill leaves the old file or the new one.
+fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let mut draft = path.as_os_str().to_owned();
+    draft.push(".draft");
+    let written = std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, path));
+    Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
 }
 
 fn main() -> ExitCode {

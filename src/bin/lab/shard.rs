@@ -27,6 +27,12 @@ pub struct Record {
 }
 
 impl Record {
+    /// The reflection left to right.
+    pub fn mirrored(&self) -> Self {
+        let moves = self.moves.iter().map(|&(mv, score)| (mv.mirrored(), score)).collect();
+        Self { start: self.start.mirrored(), moves, winner: self.winner }
+    }
+
     fn encode(&self) -> Vec<u8> {
         let fen = self.start.to_string();
         let result =
@@ -101,11 +107,8 @@ fn scan(file: &File, mut visit: impl FnMut(Record) -> Result<(), Failure>) -> Re
     Ok(whole)
 }
 
-/// Hands `visit` every game of these shards, and of the shards in these folders, in name order.
-pub fn read_all(
-    paths: &[PathBuf],
-    mut visit: impl FnMut(Record) -> Result<(), Failure>,
-) -> Result<(), Failure> {
+/// These shards, and the shards in these folders, in name order.
+pub fn list(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut shards = Vec::new();
     for path in paths {
         if path.is_dir() {
@@ -124,11 +127,21 @@ pub fn read_all(
     if shards.is_empty() {
         return Err(format!("found no .{EXTENSION} file").into());
     }
-    for path in shards {
-        let file = File::open(&path).map_err(|error| blame(&path, &error))?;
-        scan(&file, &mut visit).map_err(|error| blame(&path, &error))?;
-    }
-    Ok(())
+    Ok(shards)
+}
+
+/// Hands `visit` every game of one shard.
+pub fn read(path: &Path, visit: impl FnMut(Record) -> Result<(), Failure>) -> Result<(), Failure> {
+    let file = File::open(path).map_err(|error| blame(path, &error))?;
+    scan(&file, visit).map(drop).map_err(|error| blame(path, &error))
+}
+
+/// Hands `visit` every game of the shards that [`list`] finds.
+pub fn read_all(
+    paths: &[PathBuf],
+    mut visit: impl FnMut(Record) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    list(paths)?.iter().try_for_each(|path| read(path, &mut visit))
 }
 
 fn blame(path: &Path, error: &dyn std::fmt::Display) -> Failure {

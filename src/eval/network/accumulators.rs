@@ -1,101 +1,81 @@
-//! The neurons' sums over the placement at each ply, brought up to date only when they are needed.
+//! The first layer's sums over the placement at each ply, brought up to date only when needed.
 
-use super::Network;
-use super::inputs::{self, INPUTS, Input};
-use super::kernel::{self, Block};
-use super::relations::{Found, add_relations};
-use super::shape::{BLOCK, INPUT_UNIT, OUTPUT_UNIT, Shape, bucket};
-use crate::board::{Color, Position, Undo};
+use super::inputs::{self, Input};
+use super::kernel::Block;
+use super::output;
+use super::perspective::Perspective;
+use super::relations::relations;
+use super::weights::Network;
+use crate::board::{Color, Kind, Position, Undo};
 use crate::cpu;
 use crate::eval::classical::attackers;
-use crate::eval::follower::PLIES;
 
-/// That of the built-in network.
-const USUAL: Shape = Shape::new(2 * BLOCK).expect("a width of two blocks");
+/// Longer than any line of a search.
+pub const PLIES: usize = 256;
 
-/// What a move does to the inputs. The default does nothing, as a pass.
 #[derive(Clone, Copy, Default)]
-struct Change {
+struct Ply {
+    /// What the move that led here did to the inputs. A pass leaves and reaches the same one.
     left: Input,
     reached: Input,
     captured: Option<Input>,
-}
-
-/// The first block of each view, to which the relations add.
-struct Related<'a> {
-    /// By input, though only those of the relations mean anything.
-    weights: &'a [Block; INPUTS],
-    red: Block,
-    black: Block,
-}
-
-impl Found for Related<'_> {
-    #[inline(always)]
-    fn push(&mut self, input: Input) {
-        let input = usize::from(input);
-        let views = &self.weights.as_chunks::<2>().0[input / 2];
-        self.red = self.red + views[input % 2];
-        self.black = self.black + views[1 - input % 2];
-    }
+    /// It moved a general or took a chariot, which may change a perspective.
+    is_turning_point: bool,
+    /// By side, the perspective in which its sums are right, if they have been worked out.
+    summed: [Option<Perspective>; 2],
 }
 
 pub struct Accumulators<'a> {
     network: &'a Network,
     /// For each ply that has been reached, Red's view and then Black's.
     sums: Vec<Block>,
-    /// By the ply at which it was made.
-    changes: Box<[Change; PLIES]>,
-    /// The sums are right up to this ply.
-    known: usize,
+    plies: Box<[Ply; PLIES]>,
+    /// Room for the sums with the relations in them: the mover's view, and then the other.
+    layer: Vec<Block>,
 }
 
 impl<'a> Accumulators<'a> {
-    pub fn new(network: &'a Network, root: &Position) -> Self {
-        let Network { shape, blocks, .. } = network;
-        let mut sums = blocks[shape.biases()].repeat(2);
-        for (view, sums) in (0..).zip(sums.chunks_mut(shape.row())) {
-            for input in inputs::placements(root) {
-                for (sum, weights) in sums.iter_mut().zip(&blocks[shape.placement(input ^ view)]) {
-                    *sum = *sum + *weights;
-                }
-            }
-        }
-        Self { network, sums, changes: Box::new([Change::default(); PLIES]), known: 0 }
+    pub fn new(network: &'a Network) -> Self {
+        let layer = vec![Block::ZERO; 2 * network.shape.row()];
+        Self { network, sums: Vec::new(), plies: Box::new([Ply::default(); PLIES]), layer }
     }
 
     #[inline(always)]
     pub fn make(&mut self, ply: usize, &Undo { mv, piece, captured, .. }: &Undo) {
-        let change = Change {
+        self.plies[(ply + 1) % PLIES] = Ply {
             left: inputs::placement(piece, mv.from),
             reached: inputs::placement(piece, mv.to),
             captured: captured.map(|victim| inputs::placement(victim, mv.to)),
+            is_turning_point: piece.kind() == Kind::General
+                || captured.is_some_and(|victim| victim.kind() == Kind::Chariot),
+            summed: [None; 2],
         };
-        self.note(ply, change);
     }
 
     #[inline(always)]
     pub fn pass(&mut self, ply: usize) {
-        self.note(ply, Change::default());
-    }
-
-    #[inline(always)]
-    fn note(&mut self, ply: usize, change: Change) {
-        self.changes[ply % PLIES] = change;
-        self.known = self.known.min(ply);
+        self.plies[(ply + 1) % PLIES] = Ply::default();
     }
 
     /// The worth of `position`, which is the one at `ply`, to the side to move.
-    #[inline(always)]
+    #[inline(never)]
     pub fn value(&mut self, ply: usize, position: &Position) -> i32 {
-        cpu::accelerated(
+        if self.sums.len() < (ply + 1) * self.layer.len() {
+            self.sums.resize((ply + 1) * self.layer.len(), Block::ZERO);
+        }
+        cpu::vectorised(
             #[inline(always)]
             || {
-                // A constant width takes more than half off the instructions.
-                let worth = match self.network.shape {
-                    USUAL => self.output(USUAL, ply, position),
-                    shape => self.output(shape, ply, position),
-                };
-                let us = position.side_to_move();
+                let (shape, us) = (self.network.shape, position.side_to_move());
+                let views = [
+                    (us, Perspective::of(shape, position, us)),
+                    (!us, Perspective::of(shape, position, !us)),
+                ];
+                for (side, perspective) in views {
+                    self.update(ply, position, side, perspective);
+                }
+                self.add_relations(ply, position, views);
+                let worth = output::score(self.network, position, &self.layer);
                 // With nothing to mate with, no lead wins.
                 let leader = if worth > 0 { us } else { !us };
                 if attackers(position, leader).is_empty() { 0 } else { worth }
@@ -103,57 +83,92 @@ impl<'a> Accumulators<'a> {
         )
     }
 
+    /// Where the sums of `side` at `ply` start.
     #[inline(always)]
-    fn advance(&mut self, shape: Shape) {
-        let blocks = &self.network.blocks[..shape.blocks()];
-        let (row, change) = (shape.row(), self.changes[self.known % PLIES]);
-        let start = 2 * row * self.known;
-        if self.sums.len() < start + 4 * row {
-            self.sums.extend_from_within(start..);
+    fn start(&self, ply: usize, side: Color) -> usize {
+        (2 * ply + side.index()) * self.network.shape.row()
+    }
+
+    /// Works forward from the latest sums of `side`, or afresh if its perspective has changed since.
+    #[inline(always)]
+    fn update(&mut self, ply: usize, position: &Position, side: Color, perspective: Perspective) {
+        let summed = |ply: usize| self.plies[ply % PLIES].summed[side.index()];
+        let mut known = ply;
+        while known > 0 && summed(known).is_none() {
+            known -= 1;
         }
-        let (before, after) = self.sums[start..start + 4 * row].split_at_mut(2 * row);
-        for view in 0..2 {
-            let weights = |input: Input| &blocks[shape.placement(input ^ view as Input)];
-            let (before, after) = (&before[view * row..][..row], &mut after[view * row..][..row]);
-            let (left, reached) = (weights(change.left), weights(change.reached));
-            for index in 0..row {
-                after[index] = before[index] - left[index] + reached[index];
+        if summed(known) != Some(perspective) {
+            self.refresh(ply, position, side, perspective);
+            // Working back spares the neighbouring lines a refresh of their own.
+            for later in (known + 1..=ply).rev() {
+                if self.plies[later % PLIES].is_turning_point {
+                    break;
+                }
+                self.step::<false>(later, side, perspective);
             }
-            if let Some(captured) = change.captured {
-                for (sum, weights) in after.iter_mut().zip(weights(captured)) {
-                    *sum = *sum - *weights;
+            return;
+        }
+        for later in known + 1..=ply {
+            self.step::<true>(later, side, perspective);
+        }
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, ply: usize, position: &Position, side: Color, perspective: Perspective) {
+        let (Network { shape, blocks, .. }, start) = (self.network, self.start(ply, side));
+        let sums = &mut self.sums[start..][..shape.row()];
+        sums.copy_from_slice(&blocks[shape.biases()]);
+        for square in position.occupied() {
+            let input = inputs::placement(position.occupant(square), square);
+            let weights = &blocks[shape.placement(perspective.placement(input))];
+            for part in 0..sums.len() {
+                sums[part] = sums[part] + weights[part];
+            }
+        }
+        self.plies[ply % PLIES].summed[side.index()] = Some(perspective);
+    }
+
+    /// Makes the sums at `later` from those of the ply before, or the other way round.
+    #[inline(always)]
+    fn step<const FORWARD: bool>(&mut self, later: usize, side: Color, perspective: Perspective) {
+        let (Network { shape, blocks, .. }, start) = (self.network, self.start(later - 1, side));
+        let (row, change) = (shape.row(), &self.plies[later % PLIES]);
+        let (before, after) = self.sums[start..][..3 * row].split_at_mut(2 * row);
+        let (old, new) = if FORWARD { (&*before, after) } else { (&*after, before) };
+        let weights = |input: Input| &blocks[shape.placement(perspective.placement(input))];
+        let (left, reached) = (weights(change.left), weights(change.reached));
+        let apply = |sums: Block, gain: Block| if FORWARD { sums + gain } else { sums - gain };
+        if let Some(captured) = change.captured.map(weights) {
+            for part in 0..row {
+                new[part] = apply(old[part], reached[part] - left[part] - captured[part]);
+            }
+        } else {
+            for part in 0..row {
+                new[part] = apply(old[part], reached[part] - left[part]);
+            }
+        }
+        self.plies[(later - usize::from(!FORWARD)) % PLIES].summed[side.index()] =
+            Some(perspective);
+    }
+
+    /// Fills `layer`. Both views go through one loop, whose length is hard to predict.
+    #[inline(always)]
+    fn add_relations(&mut self, ply: usize, position: &Position, views: [(Color, Perspective); 2]) {
+        let (Network { shape, blocks, .. }, row) = (self.network, self.network.shape.row());
+        let (ours, theirs) = (self.start(ply, views[0].0), self.start(ply, views[1].0));
+        let (ours, theirs) = (&self.sums[ours..][..row], &self.sums[theirs..][..row]);
+        let found = relations(position);
+        for part in 0..row {
+            let (mut ours, mut theirs) = (ours[part], theirs[part]);
+            if part < shape.relation_row() {
+                let weights = |view: usize, input: Input| {
+                    blocks[shape.relation(views[view].1.relation(input)).start + part]
+                };
+                for &input in &found {
+                    (ours, theirs) = (ours + weights(0, input), theirs + weights(1, input));
                 }
             }
+            (self.layer[part], self.layer[row + part]) = (ours, theirs);
         }
-        self.known += 1;
-    }
-
-    #[inline(always)]
-    fn output(&mut self, shape: Shape, ply: usize, position: &Position) -> i32 {
-        while self.known < ply {
-            self.advance(shape);
-        }
-        let Network { scale, blocks, .. } = self.network;
-        let blocks = &blocks[..shape.blocks()];
-        let views = self.sums[2 * shape.row() * ply..][..2 * shape.row()].split_at(shape.row());
-        let weights = blocks[shape.relation(0)..].first_chunk().expect("there is one for each");
-        let mut related = Related { weights, red: views.0[0], black: views.1[0] };
-        add_relations(position, &mut related);
-        let Related { red, black, .. } = related;
-
-        let (bucket, us) = (bucket(position), position.side_to_move());
-        let weights = |color: Color| &blocks[shape.outputs(bucket, usize::from(color != us))];
-        let (for_red, for_black) = (weights(Color::Red), weights(Color::Black));
-        let mut sum = kernel::activate_and_weigh([(red, &for_red[0]), (black, &for_black[0])]);
-        for index in 1..shape.row() {
-            let pairs = [(views.0[index], &for_red[index]), (views.1[index], &for_black[index])];
-            sum = sum.wrapping_add(kernel::activate_and_weigh(pairs));
-        }
-        let bias = blocks[shape.output_biases()].0[bucket];
-        let output = i64::from(sum) / i64::from(INPUT_UNIT) + i64::from(bias);
-        (output * i64::from(*scale) / i64::from(INPUT_UNIT * OUTPUT_UNIT)).clamp(-MAX, MAX) as i32
     }
 }
-
-/// Whatever a file holds, its scores stay in the range that a search can work with.
-const MAX: i64 = 15_000;

@@ -3,17 +3,19 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::LazyLock;
 
-use super::Network;
 use super::inputs::INPUTS;
 use super::kernel::Block;
-use super::shape::{BLOCK, BUCKETS, Shape};
+use super::shape::{BLOCK, BUCKETS, Shape, Size};
+use super::weights::{Network, Scaling};
 use crate::checksum::checksum;
 
 const MAGIC: &[u8; 8] = b"CHUHE-NN";
-const VERSION: u16 = 1;
-/// Above the widest network, so that a wrong file is not read whole.
-const MAX_BYTES: u64 = 4 << 20;
+const VERSION: u16 = 2;
+/// Above the largest network, so that a wrong file is not read whole.
+const MAX_BYTES: u64 = 16 << 20;
+const BUILT_IN: &[u8] = include_bytes!("built-in.nnue");
 
 /// Why a file is not a network.
 #[derive(Debug, thiserror::Error)]
@@ -26,7 +28,7 @@ pub enum NetworkError {
     #[error("not a Chuhe network")]
     Foreign,
     /// It is of a later format.
-    #[error("a network of format version {0}, and this build reads version {VERSION}")]
+    #[error("a network of format version {0}, and this build reads up to version {VERSION}")]
     Version(u16),
     /// Its header describes no network that this format has.
     #[error("the network's shape is not valid")]
@@ -40,6 +42,17 @@ pub enum NetworkError {
 }
 
 impl Network {
+    /// The network inside this program.
+    ///
+    /// # Panics
+    /// Only if the program was built from a damaged file.
+    pub fn built_in() -> Self {
+        // A test has checked its checksum, which would take most of the start-up.
+        static NETWORK: LazyLock<Network> =
+            LazyLock::new(|| decode(BUILT_IN, |_, _| true).expect("the file is sound"));
+        NETWORK.clone()
+    }
+
     /// Reads a network file.
     ///
     /// # Errors
@@ -59,41 +72,61 @@ impl Network {
     /// # Errors
     /// If they are not a whole, sound network.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
-        let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
-        let (&version, rest) = rest.split_first_chunk().ok_or(NetworkError::Length)?;
-        if version != VERSION.to_le_bytes() {
-            return Err(NetworkError::Version(u16::from_le_bytes(version)));
-        }
-        let (&sum, body) = rest.split_first_chunk().ok_or(NetworkError::Length)?;
-        let (words, []) = body.as_chunks() else { return Err(NetworkError::Length) };
-        let (header, weights) = words.split_first_chunk().ok_or(NetworkError::Length)?;
-        let [inputs, width, buckets, scale] = header.map(u16::from_le_bytes);
-        let shape = Shape::new(width.into())
-            .filter(|_| usize::from(inputs) == INPUTS && usize::from(buckets) == BUCKETS)
-            .ok_or(NetworkError::Shape)?;
-        if weights.len() != shape.blocks() * BLOCK {
-            return Err(NetworkError::Length);
-        }
-        if checksum(body).to_le_bytes() != sum {
-            return Err(NetworkError::Checksum);
-        }
-        let blocks = weights.as_chunks().0.iter().map(|block| Block(block.map(i16::from_le_bytes)));
-        Ok(Self { shape, scale, blocks: blocks.collect() })
-    }
-
-    /// The shape and the weights, for training to go on from.
-    #[cfg(feature = "lab")]
-    #[doc(hidden)]
-    pub fn weights(&self) -> (Shape, Vec<[i16; BLOCK]>) {
-        (self.shape, self.blocks.iter().map(|block| block.0).collect())
+        decode(bytes, |body, sum| checksum(body) == sum)
     }
 }
 
-/// The file of a network whose output of 1 is a score of `scale`.
+fn decode(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> Result<Network, NetworkError> {
+    let rest = bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?;
+    let (&version, rest) = rest.split_first_chunk().ok_or(NetworkError::Length)?;
+    let header_len = match u16::from_le_bytes(version) {
+        1 => 4,
+        VERSION => 8,
+        version => return Err(NetworkError::Version(version)),
+    };
+    let (&sum, body) = rest.split_first_chunk().ok_or(NetworkError::Length)?;
+    let (words, []) = body.as_chunks() else { return Err(NetworkError::Length) };
+    let (stored, weights) = words.split_at_checked(header_len).ok_or(NetworkError::Length)?;
+    // Version 1 stops short, and means these for the rest.
+    let mut header = [0, 0, 0, 0, BLOCK as u16, 1, 0, Scaling::COARSEST];
+    for (number, &word) in header.iter_mut().zip(stored) {
+        *number = u16::from_le_bytes(word);
+    }
+    let [inputs, width, buckets, score, relation_width, input_buckets, hidden, readout] =
+        header.map(usize::from);
+    let shape = Shape::new(Size { width, relation_width, input_buckets, hidden })
+        .filter(|_| inputs == INPUTS && buckets == BUCKETS && readout > 0)
+        .ok_or(NetworkError::Shape)?;
+    if weights.len() != shape.blocks() * BLOCK {
+        return Err(NetworkError::Length);
+    }
+    if !is_intact(body, u32::from_le_bytes(sum)) {
+        return Err(NetworkError::Checksum);
+    }
+    let blocks = weights.as_chunks().0.iter().map(|block| Block(block.map(i16::from_le_bytes)));
+    let scaling = Scaling { score: score as u16, readout: readout as u16 };
+    Ok(Network::new(shape, scaling, blocks.collect()))
+}
+
+/// The file of a network.
 #[cfg(any(test, feature = "lab"))]
-pub fn encode(shape: Shape, scale: u16, blocks: &[[i16; BLOCK]]) -> Vec<u8> {
-    let header = [INPUTS as u16, shape.width() as u16, BUCKETS as u16, scale];
+pub fn encode(shape: Shape, scaling: Scaling, blocks: &[[i16; BLOCK]]) -> Vec<u8> {
+    let Size { width, relation_width, input_buckets, hidden } = shape.size();
+    let (score, readout) = (scaling.score.into(), scaling.readout.into());
+    let header = [INPUTS, width, BUCKETS, score, relation_width, input_buckets, hidden, readout];
+    let header = header.into_iter().flat_map(|number| (number as u16).to_le_bytes());
     let weights = blocks.as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
-    let body: Vec<u8> = header.into_iter().flat_map(u16::to_le_bytes).chain(weights).collect();
+    let body: Vec<u8> = header.chain(weights).collect();
     [&MAGIC[..], &VERSION.to_le_bytes(), &checksum(&body).to_le_bytes(), &body].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_network_is_intact_and_small() {
+        assert_eq!(Network::from_bytes(BUILT_IN).unwrap(), Network::built_in());
+        assert!(BUILT_IN.len() < 6_000_000);
+    }
 }

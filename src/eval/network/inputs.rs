@@ -3,7 +3,8 @@
 //! An input is a fact about one side, on the board as that side sees it. Its number is twice the
 //! fact's, plus 1 if the side is Black. That is Red's view of it, and Black's is `input ^ 1`.
 
-use crate::board::{Color, POSTS, Piece, Position, Square, post};
+use crate::board::geometry::{can_stand, table};
+use crate::board::{Color, POSTS, Piece, Square, post};
 
 /// A number below [`INPUTS`].
 pub type Input = u16;
@@ -15,12 +16,13 @@ pub const INPUTS: usize = 2 * PALACE.end();
 
 /// The input for `piece` on a square where it can stand.
 #[inline(always)]
-pub fn placement(piece: Piece, square: Square) -> Input {
+pub const fn placement(piece: Piece, square: Square) -> Input {
     (2 * post(piece, square) + piece.color().index()) as Input
 }
 
 /// The input of each piece.
-pub fn placements(position: &Position) -> impl Iterator<Item = Input> {
+#[cfg(any(test, feature = "lab"))]
+pub fn placements(position: &crate::board::Position) -> impl Iterator<Item = Input> {
     position.placement().map(|(square, piece)| placement(piece, square))
 }
 
@@ -42,7 +44,7 @@ impl Relation {
     }
 
     #[inline(always)]
-    pub fn at(self, side: Color, row: usize, column: usize) -> Input {
+    pub const fn at(self, side: Color, row: usize, column: usize) -> Input {
         debug_assert!(row < self.rows && column < self.columns);
         (2 * (self.start + row * self.columns + column) + side.index()) as Input
     }
@@ -64,22 +66,27 @@ pub(super) const CHECKS: Relation = BLOCKER.then(8, 4);
 /// A rank of the enemy's palace from its back, by a bit for each square under attack.
 pub(super) const PALACE: Relation = CHECKS.then(3, 8);
 
-/// For each input, the one that it becomes when the board is reflected left to right.
-#[cfg(any(test, feature = "lab"))]
-pub fn mirrored() -> [Input; INPUTS] {
-    use crate::board::geometry::can_stand;
+/// Each input as it is, and as it becomes when the board is reflected left to right.
+pub(super) static IMAGES: [[Input; INPUTS]; 2] = [PLAIN, mirrored()];
 
-    let mut images = std::array::from_fn(|input| input as Input);
-    for piece in Piece::ALL {
-        for square in Square::all().filter(|&square| can_stand(piece, square)) {
-            images[usize::from(placement(piece, square))] = placement(piece, square.mirrored());
+const PLAIN: [Input; INPUTS] = table!(|input| input as Input; INPUTS);
+
+const fn mirrored() -> [Input; INPUTS] {
+    let (mut images, mut index) = (PLAIN, 0);
+    while index < Piece::COUNT * Square::COUNT {
+        let (piece, square) =
+            (Piece::ALL[index / Square::COUNT], Square::at(index % Square::COUNT));
+        if can_stand(piece, square) {
+            images[placement(piece, square) as usize] = placement(piece, square.mirrored());
         }
+        index += 1;
     }
-    for side in Color::ALL {
-        for (rank, files) in (0..PALACE.rows).flat_map(|rank| (0..8).map(move |it| (rank, it))) {
-            let reversed = files >> 2 | files & 2 | (files & 1) << 2;
-            images[usize::from(PALACE.at(side, rank, files))] = PALACE.at(side, rank, reversed);
-        }
+    index = 0;
+    while index < 2 * PALACE.rows * PALACE.columns {
+        let (side, rank, files) = (Color::ALL[index % 2], index / 16, index / 2 % 8);
+        let reversed = files >> 2 | files & 2 | (files & 1) << 2;
+        images[PALACE.at(side, rank, files) as usize] = PALACE.at(side, rank, reversed);
+        index += 1;
     }
     images
 }

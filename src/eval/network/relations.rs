@@ -2,38 +2,25 @@
 //!
 //! One hidden layer would need far more games to work these out from the squares alone.
 
+use arrayvec::ArrayVec;
+
 use super::inputs::{BLOCKER, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
 use crate::board::geometry::{cross, horse_ring, path};
 use crate::board::{Color, Kind, Position, Square, SquareSet};
 use crate::eval::reach::{Reach, both, general_steps};
 use crate::movegen::attacks;
 
-/// Takes the inputs that are on. The engine sums their weights; the trainer lists them.
-pub(super) trait Found {
-    fn push(&mut self, input: Input);
-}
-
-#[cfg(any(test, feature = "lab"))]
-impl Found for Vec<Input> {
-    fn push(&mut self, input: Input) {
-        self.push(input);
-    }
-}
+/// A side has at most 4 of room, 4 of the palace, 15 threats, 5 lines and 8 blockers.
+type Found = ArrayVec<Input, 72>;
 
 /// Every relation that holds in `position`.
-#[cfg(any(test, feature = "lab"))]
-pub fn relations(position: &Position) -> Vec<Input> {
-    let mut found = Vec::with_capacity(32);
-    add_relations(position, &mut found);
-    found
-}
-
-/// Hands `found` every relation that holds in `position`.
 #[inline(always)]
-pub(super) fn add_relations(position: &Position, found: &mut impl Found) {
+pub fn relations(position: &Position) -> Found {
     let (red, black) = (Reach::of(position, Color::Red), Reach::of(position, Color::Black));
-    Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(found);
-    Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(found);
+    let mut found = Found::new();
+    Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(&mut found);
+    Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(&mut found);
+    found
 }
 
 struct Side<'a> {
@@ -45,7 +32,7 @@ struct Side<'a> {
 
 impl Side<'_> {
     #[inline(always)]
-    fn describe(&self, found: &mut impl Found) {
+    fn describe(&self, found: &mut Found) {
         let safe = !(self.position.army(self.us) | self.theirs.all);
         self.room(safe, found);
         self.palace(safe, found);
@@ -54,7 +41,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn room(&self, safe: SquareSet, found: &mut impl Found) {
+    fn room(&self, safe: SquareSet, found: &mut Found) {
         let &Self { position, us, ours, .. } = self;
         for (kind, reach, relation) in
             [(Kind::Horse, ours.horses, HORSE_ROOM), (Kind::Chariot, ours.chariots, CHARIOT_ROOM)]
@@ -69,7 +56,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn palace(&self, safe: SquareSet, found: &mut impl Found) {
+    fn palace(&self, safe: SquareSet, found: &mut Found) {
         let &Self { position, us, ours, .. } = self;
         let general = position.general(!us);
         let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
@@ -88,7 +75,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn threats(&self, found: &mut impl Found) {
+    fn threats(&self, found: &mut Found) {
         let &Self { position, us, ours, theirs } = self;
         // These are attacked all the time, to little effect.
         let guarded_soldiers = position.pieces(!us, Kind::Soldier) & theirs.all;
@@ -104,7 +91,7 @@ impl Side<'_> {
     }
 
     #[inline(always)]
-    fn lines(&self, found: &mut impl Found) {
+    fn lines(&self, found: &mut Found) {
         let &Self { position, us, .. } = self;
         let (general, ours) = (position.general(!us), |kind: Kind| position.pieces(us, kind));
         for from in

@@ -2,88 +2,137 @@
 
 use std::ops::Range;
 
-use super::inputs::{INPUTS, Input, PLACEMENTS};
+use super::inputs::{INPUTS, PLACEMENTS};
 use crate::board::Position;
 use crate::eval::classical::phase;
 
-/// The weights in a block, which is also the number of neurons that see relations.
+/// The weights in a block.
 pub const BLOCK: usize = 64;
-/// Each stage of the game has output weights of its own.
+/// Output buckets: each stage of the game has its own weights after the first layer.
 pub const BUCKETS: usize = 4;
-/// The integer for 1 in the hidden layer, at which a neuron is fully on.
-pub const INPUT_UNIT: i16 = 255;
-/// The integer for 1 in an output weight. Its product with a neuron must fit 16 bits.
-pub const OUTPUT_UNIT: i16 = 64;
-pub(super) const MAX_WIDTH: usize = 1024;
+/// The neurons of the second layer, if there is one.
+pub const HIDDEN: usize = BLOCK / BUCKETS;
+const MAX_WIDTH: usize = 1024;
 
-/// Which output weights judge `position`.
+/// Which output bucket judges `position`.
 #[inline(always)]
 pub fn bucket(position: &Position) -> usize {
     (phase(position) as usize / 4).min(BUCKETS - 1)
 }
 
-/// The size of a network. Its methods give places in the list of blocks.
+/// The numbers that a [`Shape`] is made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shape {
-    /// The blocks that hold one weight for each neuron.
-    row: usize,
+pub struct Size {
+    /// The neurons of one side's view: a multiple of [`BLOCK`], up to 1,024.
+    pub width: usize,
+    /// Those of them that see relations: a multiple of [`BLOCK`] too.
+    pub relation_width: usize,
+    /// 1, 4 or 8 sets of weights for pieces on squares, of which a perspective uses one.
+    pub input_buckets: usize,
+    /// 0 or [`HIDDEN`].
+    pub hidden: usize,
 }
 
+impl Size {
+    /// The least of everything but the width, which is all that version 1 of the file holds.
+    pub const fn plain(width: usize) -> Self {
+        Self { width, relation_width: BLOCK, input_buckets: 1, hidden: 0 }
+    }
+}
+
+/// A valid [`Size`]. Its methods give places in the list of blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape(Size);
+
 impl Shape {
-    /// For this many neurons, if that is a multiple of [`BLOCK`] and at most 1,024.
-    pub const fn new(width: usize) -> Option<Self> {
-        let fits = matches!(width, 1..=MAX_WIDTH) && width.is_multiple_of(BLOCK);
-        if fits { Some(Self { row: width / BLOCK }) } else { None }
+    /// For this size, if the format allows it.
+    pub const fn new(size: Size) -> Option<Self> {
+        let Size { width, relation_width, input_buckets, hidden } = size;
+        let fits = width.is_multiple_of(BLOCK)
+            && relation_width.is_multiple_of(BLOCK)
+            && 0 < relation_width
+            && relation_width <= width
+            && width <= MAX_WIDTH
+            && matches!(input_buckets, 1 | 4 | 8)
+            && matches!(hidden, 0 | HIDDEN);
+        if fits { Some(Self(size)) } else { None }
     }
 
-    /// The neurons of one side's view.
-    pub const fn width(self) -> usize {
-        self.row * BLOCK
+    /// What it was made from.
+    #[inline(always)]
+    pub const fn size(self) -> Size {
+        self.0
     }
 
     /// The blocks of one side's view.
     #[inline(always)]
     pub const fn row(self) -> usize {
-        self.row
+        self.0.width / BLOCK
     }
 
+    /// Those of them that see relations.
     #[inline(always)]
-    const fn row_at(self, start: usize) -> Range<usize> {
-        start..start + self.row
+    pub const fn relation_row(self) -> usize {
+        self.0.relation_width / BLOCK
     }
 
-    /// The weights of a piece on a square.
+    /// The rows of pieces on squares, over all input buckets.
     #[inline(always)]
-    pub const fn placement(self, input: Input) -> Range<usize> {
-        self.row_at(input as usize * self.row)
+    pub const fn placements(self) -> usize {
+        self.0.input_buckets * PLACEMENTS
     }
 
-    /// The weights of a relation.
+    /// The weights in one of those rows.
     #[inline(always)]
-    pub const fn relation(self, input: Input) -> usize {
-        PLACEMENTS * (self.row - 1) + input as usize
+    pub const fn placement(self, index: usize) -> Range<usize> {
+        span(index * self.row(), self.row())
     }
 
-    /// The biases of the neurons.
+    /// The weights of a relation, counted from the first.
+    #[inline(always)]
+    pub const fn relation(self, index: usize) -> Range<usize> {
+        span(self.placements() * self.row() + index * self.relation_row(), self.relation_row())
+    }
+
+    /// The biases of the first layer.
     #[inline(always)]
     pub const fn biases(self) -> Range<usize> {
-        self.row_at(self.relation(INPUTS as Input))
+        span(self.relation(INPUTS - PLACEMENTS).start, self.row())
     }
 
-    /// The output weights for the view of the side to move (0) or of the other (1).
+    /// The weights from the mover's view and then the other's. `reader` 0 is the output, and from 1
+    /// they are the neurons of the second layer.
     #[inline(always)]
-    pub const fn outputs(self, bucket: usize, view: usize) -> Range<usize> {
-        self.row_at(self.biases().end + (2 * bucket + view) * self.row)
+    pub const fn readout(self, bucket: usize, reader: usize) -> Range<usize> {
+        let index = bucket * (1 + self.0.hidden) + reader;
+        span(self.biases().end + index * 2 * self.row(), 2 * self.row())
     }
 
-    /// The last block, which starts with the bias of each bucket's output.
+    /// The block that starts with the bias of each bucket's output.
     #[inline(always)]
     pub const fn output_biases(self) -> usize {
-        self.outputs(BUCKETS, 0).start
+        self.readout(BUCKETS, 0).start
+    }
+
+    /// The block of the second layer's biases, bucket by bucket.
+    #[inline(always)]
+    pub const fn hidden_biases(self) -> usize {
+        self.output_biases() + 1
+    }
+
+    /// The block of the weights from the second layer to the output, bucket by bucket.
+    #[inline(always)]
+    pub const fn hidden_outputs(self) -> usize {
+        self.output_biases() + 2
     }
 
     /// The length of the list.
     pub const fn blocks(self) -> usize {
-        self.output_biases() + 1
+        1 + if self.0.hidden == 0 { self.output_biases() } else { self.hidden_outputs() }
     }
+}
+
+#[inline(always)]
+const fn span(start: usize, len: usize) -> Range<usize> {
+    start..start + len
 }

@@ -5,7 +5,8 @@ use rand::prelude::*;
 use super::file::encode;
 use super::inputs::{self, BLOCKER, CHARIOT_ROOM, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
 use super::relations::relations;
-use super::shape::{BLOCK, Shape};
+use super::shape::{BLOCK, Shape, Size};
+use super::weights::Scaling;
 use super::*;
 use crate::board::geometry::path;
 use crate::board::{Color, Kind, Position, Square};
@@ -14,14 +15,19 @@ use crate::eval::Evaluator;
 use crate::movegen::attacks;
 use crate::testing::random_play;
 
-fn random_file(width: usize) -> Vec<u8> {
-    let (shape, mut rng) = (Shape::new(width).unwrap(), StdRng::seed_from_u64(width as u64));
+const SCALING: Scaling = Scaling { score: 300, readout: 100 };
+/// One with every part that a network can have.
+const FULL: Size = Size { width: 192, relation_width: 128, input_buckets: 8, hidden: 16 };
+
+fn random_file(size: Size) -> Vec<u8> {
+    let (shape, mut rng) = (Shape::new(size).unwrap(), StdRng::seed_from_u64(size.width as u64));
     let block = |_| [(); BLOCK].map(|()| rng.random_range(-40..=40));
-    encode(shape, 300, &(0..shape.blocks()).map(block).collect::<Vec<_>>())
+    encode(shape, SCALING, &(0..shape.blocks()).map(block).collect::<Vec<_>>())
 }
 
-pub fn random_network(width: usize) -> Network {
-    Network::from_bytes(&random_file(width)).unwrap()
+pub fn random_networks() -> [Network; 3] {
+    let sizes = [Size::plain(64), Size { input_buckets: 4, ..Size::plain(128) }, FULL];
+    sizes.map(|size| Network::from_bytes(&random_file(size)).unwrap())
 }
 
 fn sorted(inputs: impl IntoIterator<Item = Input>) -> Vec<Input> {
@@ -99,7 +105,7 @@ fn relations_equal_a_slow_reading_of_the_board() {
 
 #[test]
 fn reflecting_the_board_reflects_the_inputs() {
-    let images = inputs::mirrored();
+    let images = inputs::IMAGES[1];
     let all = |position: &Position| sorted(inputs::placements(position).chain(relations(position)));
     random_play(62, 20, |game| {
         let (position, inputs) = (game.position(), all(game.position()));
@@ -111,7 +117,7 @@ fn reflecting_the_board_reflects_the_inputs() {
 
 #[test]
 fn a_bad_file_is_refused_with_its_cause() {
-    let file = random_file(64);
+    let file = random_file(Size::plain(64));
     let changed = |place: usize| {
         let mut bytes = file.clone();
         bytes[place] ^= 2;
@@ -120,12 +126,16 @@ fn a_bad_file_is_refused_with_its_cause() {
     for (bytes, cause) in [
         (Vec::new(), "not a Chuhe network"),
         (changed(3), "not a Chuhe network"),
-        (changed(8), "format version 3"),
+        (changed(8), "format version 0"),
         (changed(10), "checksum"),
         (changed(14), "shape"),
         (changed(16), "shape"),
         (changed(18), "shape"),
         (changed(20), "checksum"),
+        (changed(22), "shape"),
+        (changed(24), "shape"),
+        (changed(26), "shape"),
+        (changed(28), "checksum"),
         (changed(file.len() - 1), "checksum"),
         ([&file[..], &[0, 0]].concat(), "length"),
     ] {
@@ -157,10 +167,45 @@ fn version_1_stays_readable() {
 
 #[test]
 fn the_largest_weights_overflow_nothing() {
-    let shape = Shape::new(1024).unwrap();
+    let shape = Shape::new(Size { width: 1024, relation_width: 1024, ..FULL }).unwrap();
     for weight in [i16::MIN, 127, i16::MAX] {
-        let file = encode(shape, u16::MAX, &vec![[weight; BLOCK]; shape.blocks()]);
+        let file = encode(
+            shape,
+            Scaling { score: u16::MAX, readout: 1 },
+            &vec![[weight; BLOCK]; shape.blocks()],
+        );
         let evaluator = Evaluator::Network(Network::from_bytes(&file).unwrap());
         assert!(evaluator.evaluate(&Position::default()).abs() <= 15_000);
     }
+}
+
+#[test]
+fn with_both_generals_off_the_centre_a_network_with_buckets_is_symmetric() {
+    let ([.., network], mut seen) = (random_networks(), 0);
+    let evaluator = Evaluator::Network(network);
+    random_play(63, 20, |game| {
+        let position = game.position();
+        if Color::ALL.iter().all(|&side| position.general(side).file() != 4) {
+            assert_eq!(evaluator.evaluate(&position.mirrored()), evaluator.evaluate(position));
+            seen += 1;
+        }
+    });
+    assert!(seen > 100);
+}
+
+/// The buckets, the mirroring, the units and the order of the weights may never change either.
+#[test]
+fn version_2_stays_readable() {
+    let weights = 8 * 692 * 128 + 532 * 128 + 128 + 4 * 17 * 2 * 128 + 3 * 64;
+    let weights = (0..weights).map(|index: i64| (index * index % 8191 % 81 - 40) as i16);
+    let numbers = [1224, 128, 4, 3000, 128, 8, 16, 100].into_iter().chain(weights);
+    let body: Vec<u8> = numbers.flat_map(i16::to_le_bytes).collect();
+    let file = [&b"CHUHE-NN\x02\x00"[..], &checksum(&body).to_le_bytes(), &body].concat();
+    let evaluator = Evaluator::Network(Network::from_bytes(&file).unwrap());
+    let scores = [
+        "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/1C5C1/9/RNBAKABNR w",
+        "3k5/4a4/4b4/2P6/3C5/6n2/9/3A5/5r3/2B1K2R1 w",
+        "9/4ak3/3a5/2p6/9/6C2/9/4B4/4K4/3A5 b",
+    ];
+    assert_eq!(scores.map(|fen| evaluator.evaluate(&fen.parse().unwrap())), [4616, -246, 1540]);
 }

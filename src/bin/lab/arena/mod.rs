@@ -13,7 +13,7 @@ pub mod referee;
 mod schedule;
 mod seat;
 pub mod setup;
-mod statistics;
+pub mod statistics;
 mod summary;
 pub mod supply;
 

@@ -2,55 +2,20 @@
 
 mod endings;
 mod game;
+mod series;
 mod starts;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use chuhe::board::Color;
 use chuhe::eval::Evaluator;
-use chuhe::search::Searcher;
-pub use game::play;
 use indicatif::{ProgressBar, ProgressStyle};
-use rand::prelude::*;
+pub use series::Series;
 pub use starts::{StartOptions, Starts};
 
 use crate::Failure;
-use crate::shard::{self, Writer};
-
-/// A searcher for quick games.
-pub fn player(evaluator: Evaluator) -> Result<Searcher, Failure> {
-    let mut searcher = Searcher::default();
-    // A game's searches fit in it, and it fits in the cache.
-    searcher.set_hash(1)?;
-    searcher.set_evaluator(evaluator);
-    Ok(searcher)
-}
-
-/// The games of one shard, which depend on nothing else.
-pub struct Series<'a> {
-    pub evaluator: Evaluator,
-    pub starts: &'a Starts,
-    pub nodes: u64,
-    pub seed: u32,
-}
-
-impl Series<'_> {
-    /// Plays the games that the shard at `path` lacks, for as long as `wants_more` of it.
-    pub fn fill(
-        self,
-        path: &Path,
-        mut wants_more: impl FnMut(&Writer) -> bool,
-    ) -> Result<(), Failure> {
-        let (mut shard, mut players) = (Writer::open(path)?, [player(self.evaluator)?]);
-        while wants_more(&shard) {
-            let mut rng = StdRng::seed_from_u64(u64::from(self.seed) << 32 | shard.games);
-            let start = self.starts.pick(&mut rng, &mut players[0]);
-            shard.append(&play(start, &mut players, self.nodes, &mut rng)?)?;
-        }
-        Ok(())
-    }
-}
+use crate::shard;
 
 /// Play games against itself on one core, into the shard of one seed.
 #[derive(clap::Args)]
@@ -91,13 +56,16 @@ impl SelfPlay {
         let progress = ProgressBar::new(self.games.into()).with_style(style);
         let mut earlier_positions = None;
         let path = self.folder.join(format!("{}.{}", self.seed, shard::EXTENSION));
-        Series { evaluator, starts, nodes: self.nodes, seed: self.seed }.fill(&path, |shard| {
-            let fresh = shard.positions - *earlier_positions.get_or_insert(shard.positions);
-            let hourly = fresh as f64 * 3600.0 / progress.elapsed().as_secs_f64();
-            progress.set_message(format!("{hourly:.0}"));
-            progress.set_position(shard.games);
-            shard.games < self.games.into()
-        })
+        Series { evaluators: &[evaluator], starts, nodes: self.nodes, seed: self.seed }.fill(
+            &path,
+            |shard| {
+                let fresh = shard.positions - *earlier_positions.get_or_insert(shard.positions);
+                let hourly = fresh as f64 * 3600.0 / progress.elapsed().as_secs_f64();
+                progress.set_message(format!("{hourly:.0}"));
+                progress.set_position(shard.games);
+                shard.games < self.games.into()
+            },
+        )
     }
 }
 

@@ -1,14 +1,16 @@
 //! The state of a training run after an epoch. `docs/training.md` has the layout.
 
 use std::path::PathBuf;
-use std::{fs, io};
+use std::{array, fs, io};
 
-use chuhe::eval::training::checksum;
+use chuhe::eval::training::{BLOCK, checksum};
 
-use super::optimiser::Optimiser;
-use crate::Failure;
+use super::block::Block;
+use super::optimiser::Parameter;
+use crate::{Failure, note, write_whole};
 
-const HEADER: &[u8; 10] = b"CHUHE-CK\x01\x00";
+const MAGIC: &[u8; 8] = b"CHUHE-CK";
+const VERSION: u16 = 2;
 
 pub struct Checkpoint {
     pub path: PathBuf,
@@ -17,40 +19,54 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub fn save(&self, epochs: u32, optimiser: &mut Optimiser) -> Result<(), Failure> {
-        let numbers = optimiser.state().map(|number| number.to_bits());
+    pub fn save(&self, epochs: u32, parameters: &[Parameter]) -> Result<(), Failure> {
+        let blocks =
+            parameters.iter().flat_map(|it| [it.weights, it.moments[0], it.moments[1], it.average]);
+        let numbers = blocks.flat_map(|block| block.0.map(f32::to_bits));
         let body: Vec<u8> =
             [self.run, epochs].into_iter().chain(numbers).flat_map(u32::to_le_bytes).collect();
-        super::write_whole(
-            &self.path,
-            &[&HEADER[..], &checksum(&body).to_le_bytes(), &body].concat(),
-        )
+        let sum = checksum(&body).to_le_bytes();
+        write_whole(&self.path, &[&MAGIC[..], &VERSION.to_le_bytes(), &sum, &body].concat())
     }
 
-    /// Puts `optimiser` back as it was saved, and returns the epochs done: 0 if there is no file.
-    pub fn restore(&self, optimiser: &mut Optimiser) -> Result<u32, Failure> {
+    /// Puts `parameters` back as they were saved, and returns the epochs done: 0 if there is no file.
+    pub fn restore(&self, parameters: &mut [Parameter]) -> Result<u32, Failure> {
         let refuse = |cause: &str| format!("{}: {cause}", self.path.display());
         let bytes = match fs::read(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
             read => read.map_err(|error| refuse(&error.to_string()))?,
         };
-        let rest =
-            bytes.strip_prefix(HEADER).ok_or_else(|| refuse("not a checkpoint of version 1"))?;
+        let Some([version @ (1 | 2), 0, rest @ ..]) = bytes.strip_prefix(MAGIC) else {
+            return Err(refuse("not a checkpoint of version 1 or 2").into());
+        };
         let words: Vec<u32> = rest.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
-        match words[..] {
+        let (run, epochs, numbers) = match words[..] {
             [sum, run, epochs, ref numbers @ ..] if sum == checksum(&rest[4..]) => {
-                if run != self.run || numbers.len() != optimiser.state().count() {
-                    return Err(
-                        refuse("from other settings or games; delete it to start afresh").into()
-                    );
-                }
-                optimiser
-                    .state()
-                    .zip(numbers)
-                    .for_each(|(number, &bits)| *number = f32::from_bits(bits));
-                Ok(epochs)
+                (run, epochs, numbers)
             }
-            _ => Err(refuse("the checkpoint is damaged").into()),
+            _ => return Err(refuse("the checkpoint is damaged").into()),
+        };
+        let count = parameters.len() * BLOCK;
+        let block = |start: usize, stride: usize| {
+            Block(array::from_fn(|lane| f32::from_bits(numbers[start + stride * lane])))
+        };
+        if *version == 1 && numbers.len() == 3 * count {
+            // Its hash took in the targets of its day, so only its size can be checked.
+            note(refuse("of version 1, so its settings and games are taken to be these"));
+            for (start, parameter) in (0..).step_by(BLOCK).zip(parameters) {
+                let moments = [0, 1].map(|which| block(count + 2 * start + which, 2));
+                *parameter =
+                    Parameter { weights: block(start, 1), moments, average: block(start, 1) };
+            }
+        } else if *version == 2 && run == self.run && numbers.len() == 4 * count {
+            for (start, parameter) in (0..).step_by(4 * BLOCK).zip(parameters) {
+                let [weights, means, squares, average] =
+                    [0, 1, 2, 3].map(|it| block(start + it * BLOCK, 1));
+                *parameter = Parameter { weights, moments: [means, squares], average };
+            }
+        } else {
+            return Err(refuse("from other settings or games; delete it to start afresh").into());
         }
+        Ok(epochs)
     }
 }

@@ -1,80 +1,159 @@
-//! Moves the model down its gradient, and is all that a checkpoint needs to hold.
+//! Moves the model down its gradient by Adam, and keeps a running average of where it has been.
 //!
-//! A piece's weights for a square are its weights for any square, plus a difference that decays.
-//! So a rare square starts from what the common ones have taught.
+//! The first layer is factorised. A piece's weights for a square in a bucket are its weights for any
+//! square, plus a difference for that square, plus one for that bucket. Only the differences decay,
+//! so what is rare starts from what the common cases have taught.
 
 use chuhe::board::{Piece, Square};
-use chuhe::eval::training::{self, BLOCK, Shape};
+use chuhe::eval::training::{self, BLOCK, PLACEMENTS, Shape};
+use rayon::prelude::*;
 
-use super::model::{Block, Model};
-use crate::adam::{self, Moments};
+use super::block::Block;
+use super::model::{self, Model};
+use crate::adam;
 
-/// A weight past this would overflow the engine's arithmetic.
-const MAX_WEIGHT: f32 = 1.98;
+/// The blocks that a thread takes at a time.
+const CHUNK: usize = 512;
+/// Slopes below this move a weight less than in full, so that one stray sample cannot fling it.
+const EPSILON: f32 = 0.01;
+
+/// All that training changes about one block.
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub weights: Block,
+    /// Adam's running means of the slopes and of their squares.
+    pub moments: [Block; 2],
+    pub average: Block,
+}
+
+/// The settings of one step.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub rate: f32,
+    /// The share of `rate` by which the weights of the inputs shrink.
+    pub decay: f32,
+    /// The share that the new weights get in the average.
+    pub averaging: f32,
+}
 
 pub struct Optimiser {
     shape: Shape,
-    /// The blocks of the shape, and then a row for each piece.
-    parameters: Vec<Block>,
-    moments: Vec<[Moments; BLOCK]>,
-    /// Each block of a piece on a square, with that of the piece anywhere.
-    links: Vec<(usize, usize)>,
+    /// The blocks of the shape, then a row for each piece and, with buckets, one for each placement.
+    pub parameters: Vec<Parameter>,
+    /// A block that is shared and the blocks that share it. Those that share it come first.
+    groups: Vec<(usize, Vec<usize>)>,
+    /// By block, the shared one that is added to it.
+    parents: Vec<Option<usize>>,
+    /// The slopes of the shared blocks, and then their full weights.
+    shared: Vec<Block>,
 }
 
 impl Optimiser {
-    pub fn new(Model { shape, blocks: mut parameters }: Model) -> Self {
-        let mut links = Vec::new();
-        for piece in Piece::ALL {
-            let squares = Square::all().filter(|&square| training::can_stand(piece, square));
-            let rows: Vec<_> =
-                squares.map(|it| shape.placement(training::placement(piece, it))).collect();
-            for part in 0..shape.row() {
-                let mut mean = Block::ZERO;
-                for row in &rows {
-                    mean.add(&parameters[row.start + part]);
-                }
-                let shift = Block(mean.0.map(|sum| -sum / rows.len() as f32));
-                for row in &rows {
-                    parameters[row.start + part].add(&shift);
-                    links.push((row.start + part, parameters.len()));
-                }
-                parameters.push(Block(shift.0.map(|it| -it)));
+    pub fn new(Model { shape, mut blocks }: Model) -> Self {
+        let (row, buckets) = (shape.row(), shape.size().input_buckets);
+        let squares = shape.blocks() + Piece::COUNT * row;
+        let (mut groups, mut first_square) = (Vec::new(), 0);
+        if buckets > 1 {
+            let copies =
+                |block: usize| (0..buckets).map(|it| it * PLACEMENTS * row + block).collect();
+            groups.extend((0..PLACEMENTS * row).map(|block| (squares + block, copies(block))));
+            first_square = squares;
+        }
+        blocks.resize(squares + groups.len(), Block::ZERO);
+        for (piece, part) in
+            Piece::ALL.into_iter().flat_map(|it| (0..row).map(move |part| (it, part)))
+        {
+            let posts = Square::all().filter(|&square| training::can_stand(piece, square));
+            let inputs = posts.map(|square| usize::from(training::placement(piece, square)));
+            let members: Vec<usize> =
+                inputs.map(|input| first_square + input * row + part).collect();
+            groups.push((shape.blocks() + piece.index() * row + part, members));
+        }
+        let mut parents = vec![None; blocks.len()];
+        for (shared, members) in &groups {
+            let mut mean = Block::ZERO;
+            for &member in members {
+                mean.add_scaled(1.0 / members.len() as f32, &blocks[member]);
             }
-        }
-        Self { shape, moments: vec![[[0.0; 2]; BLOCK]; parameters.len()], parameters, links }
-    }
-
-    #[inline(always)]
-    pub fn model(&self) -> Model {
-        let mut blocks = self.parameters[..self.shape.blocks()].to_vec();
-        for &(own, shared) in &self.links {
-            blocks[own].add(&self.parameters[shared]);
-        }
-        Model { shape: self.shape, blocks }
-    }
-
-    /// `decay` is the share of `rate` by which the weights of the inputs shrink.
-    #[inline(always)]
-    pub fn step(&mut self, gradient: Model, rate: f32, decay: f32) {
-        let mut slopes = gradient.blocks;
-        slopes.resize(self.parameters.len(), Block::ZERO);
-        for &(own, shared) in &self.links {
-            let slope = slopes[own];
-            slopes[shared].add(&slope);
-        }
-        for (index, slopes) in slopes.iter().enumerate() {
-            let kept = if index < self.shape.biases().start { 1.0 - rate * decay } else { 1.0 };
-            let (weights, moments) = (&mut self.parameters[index].0, &mut self.moments[index]);
-            for lane in 0..BLOCK {
-                let step = rate * adam::ascent(&mut moments[lane], slopes.0[lane]);
-                weights[lane] = (kept * weights[lane] - step).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+            for &member in members {
+                blocks[member].add_scaled(-1.0, &mean);
+                parents[member] = Some(*shared);
             }
+            blocks[*shared] = mean;
         }
+        let shared = vec![Block::ZERO; blocks.len() - shape.blocks()];
+        let fresh =
+            |weights: Block| Parameter { weights, moments: [Block::ZERO; 2], average: weights };
+        Self { shape, parameters: blocks.into_iter().map(fresh).collect(), groups, parents, shared }
     }
 
-    /// Every number that training changes.
-    pub fn state(&mut self) -> impl Iterator<Item = &mut f32> {
-        let moments = self.moments.as_flattened_mut().as_flattened_mut();
-        self.parameters.iter_mut().flat_map(|block| &mut block.0).chain(moments)
+    /// Makes `model` the sums of the parts that `pick` chooses: the weights, or their averages.
+    pub fn compose(&mut self, model: &mut Model, pick: impl Fn(&Parameter) -> &Block + Sync) {
+        let Self { shape, parameters, groups, parents, shared } = self;
+        let whole = |block: usize, shared: &[Block]| {
+            let mut whole = *pick(&parameters[block]);
+            parents[block].inspect(|parent| whole.add(&shared[parent - shape.blocks()]));
+            whole
+        };
+        for &(block, _) in groups.iter().rev() {
+            shared[block - shape.blocks()] = whole(block, shared);
+        }
+        in_parallel(
+            &mut model.blocks,
+            #[inline(always)]
+            |index, block| *block = whole(index, shared),
+        );
     }
+
+    /// Follows the sum of the threads' `gradients`, and leaves them at zero.
+    pub fn step(&mut self, gradients: &mut [Model], Step { rate, decay, averaging }: Step) {
+        let Self { shape, parameters, groups, shared, .. } = self;
+        let own = shape.blocks();
+        let slopes = |block: usize, shared: &[Block]| {
+            if block >= own {
+                return shared[block - own];
+            }
+            let mut total = Block::ZERO;
+            for gradient in &*gradients {
+                total.add(&gradient.blocks[block]);
+            }
+            total
+        };
+        for (block, members) in &*groups {
+            let mut total = Block::ZERO;
+            for &member in members {
+                total.add(&slopes(member, shared));
+            }
+            shared[block - own] = total;
+        }
+        let kept = shape.biases().start..own + Piece::COUNT * shape.row();
+        in_parallel(
+            parameters,
+            #[inline(always)]
+            |index, Parameter { weights, moments: [means, squares], average }| {
+                let shrink = if kept.contains(&index) { 1.0 } else { 1.0 - rate * decay };
+                let (slopes, limit) = (slopes(index, shared), model::limit(*shape, index));
+                for lane in 0..BLOCK {
+                    let moments = [&mut means.0[lane], &mut squares.0[lane]];
+                    let step = rate * adam::ascent(moments, slopes.0[lane], EPSILON);
+                    weights.0[lane] = (shrink * weights.0[lane] - step).max(-limit).min(limit);
+                    average.0[lane] += averaging * (weights.0[lane] - average.0[lane]);
+                }
+            },
+        );
+        gradients.par_iter_mut().for_each(|gradient| gradient.blocks.fill(Block::ZERO));
+    }
+}
+
+fn in_parallel<T: Send>(items: &mut [T], work: impl Fn(usize, &mut T) + Sync) {
+    items.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, items)| {
+        training::vectorised(
+            #[inline(always)]
+            || {
+                for (index, item) in items.iter_mut().enumerate() {
+                    work(chunk * CHUNK + index, item);
+                }
+            },
+        );
+    });
 }

@@ -1,56 +1,86 @@
-//! Training positions in memory, as the network's inputs: about 100 bytes each.
+//! A shuffle buffer: some games' positions, decoded into the rows of weights that they use.
 
 use chuhe::board::Position;
-use chuhe::eval::training::{self, Input};
+use chuhe::eval::training::{self, Perspective, Shape};
 
-/// One position from the view of the side to move.
+use crate::labels::Labels;
+use crate::shard::Record;
+
+/// For one input, its row in the mover's view and in the other.
+type Rows = [u16; 2];
+
+/// One position.
 #[derive(Clone, Copy)]
 pub struct Sample<'a> {
-    pub placements: &'a [Input],
-    pub relations: &'a [Input],
+    pub placements: &'a [Rows],
+    pub relations: &'a [Rows],
     pub bucket: usize,
     pub target: f32,
 }
 
-/// Each sample is its target, its bucket, two counts in a word, and then its inputs.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    start: u32,
+    placements: u8,
+    relations: u8,
+    bucket: u8,
+    target: f32,
+}
+
 #[derive(Default)]
 pub struct Samples {
-    words: Vec<u16>,
-    /// Where each sample starts.
-    pub starts: Vec<usize>,
+    rows: Vec<Rows>,
+    /// In the order in which they are handed out.
+    pub entries: Vec<Entry>,
 }
 
 impl Samples {
-    pub fn add(&mut self, position: &Position, target: f32) {
-        let (relations, view) = (training::relations(position), position.side_to_move().index());
-        let counts = [position.occupied().len() as u8, relations.len() as u8];
-        let target = (target * f32::from(u16::MAX)).round() as u16;
-        self.starts.push(self.words.len());
-        self.words.extend([target, training::bucket(position) as u16, u16::from_le_bytes(counts)]);
-        let inputs = training::placements(position).chain(relations);
-        self.words.extend(inputs.map(|input| input ^ view as Input));
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.entries.clear();
+    }
+
+    pub fn add_game(&mut self, shape: Shape, labels: Labels, game: &Record) {
+        training::vectorised(
+            #[inline(always)]
+            || {
+                labels.each(
+                    game,
+                    #[inline(always)]
+                    |position, target| self.add(shape, position, target),
+                );
+            },
+        );
     }
 
     #[inline(always)]
-    pub fn at(&self, start: usize) -> Sample<'_> {
-        let (&[target, bucket, counts], inputs) =
-            self.words[start..].split_first_chunk().expect("a sample starts there");
-        let [placements, relations] = counts.to_le_bytes().map(usize::from);
-        Sample {
-            placements: &inputs[..placements],
-            relations: &inputs[placements..][..relations],
-            bucket: bucket.into(),
-            target: f32::from(target) / f32::from(u16::MAX),
+    pub fn add(&mut self, shape: Shape, position: &Position, target: f32) {
+        let (relations, us) = (training::relations(position), position.side_to_move());
+        let views = [us, !us].map(|side| Perspective::of(shape, position, side));
+        self.entries.push(Entry {
+            start: self.rows.len() as u32,
+            placements: position.occupied().len() as u8,
+            relations: relations.len() as u8,
+            bucket: training::bucket(position) as u8,
+            target,
+        });
+        let placements = training::placements(position);
+        self.rows.extend(placements.map(|input| views.map(|it| it.placement(input) as u16)));
+        self.rows.extend(relations.iter().map(|&input| views.map(|it| it.relation(input) as u16)));
+    }
+
+    #[inline(always)]
+    pub fn at(&self, index: usize) -> Sample<'_> {
+        const AHEAD: usize = 3;
+        if let Some(later) = self.entries.get(index + AHEAD) {
+            self.rows[later.start as usize..]
+                .iter()
+                .step_by(16)
+                .take(4)
+                .for_each(training::prefetch);
         }
-    }
-
-    /// Starts to fetch a sample that will soon be wanted.
-    #[inline(always)]
-    pub fn prefetch(&self, start: usize) {
-        self.words[start..].iter().step_by(32).take(3).for_each(training::prefetch);
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Sample<'_>> {
-        self.starts.iter().map(|&start| self.at(start))
+        let Entry { start, placements, relations, bucket, target } = self.entries[index];
+        let (placements, rest) = self.rows[start as usize..].split_at(placements.into());
+        Sample { placements, relations: &rest[..relations.into()], bucket: bucket.into(), target }
     }
 }

@@ -4,12 +4,13 @@ mod model;
 mod source;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use chuhe::board::Color;
 use model::{Model, Sample};
 use rand::prelude::*;
 
-use crate::labels::Labels;
+use crate::labels::{Games, Labels};
 use crate::{Failure, note};
 
 const BATCH: usize = 8192;
@@ -17,6 +18,9 @@ const BATCH: usize = 8192;
 /// Fit the classical Eval to self-play games, and print the new `src/eval/classical/weights.rs`.
 #[derive(clap::Args)]
 pub struct Tune {
+    /// Shards, or folders of them.
+    #[arg(required = true)]
+    shards: Vec<PathBuf>,
     #[command(flatten)]
     labels: Labels,
     /// The steps of descent, of 8192 positions each.
@@ -26,11 +30,17 @@ pub struct Tune {
 
 impl Tune {
     pub fn run(self) -> Result<(), Failure> {
-        let [mut samples, held_out] =
-            self.labels.collect(|samples: &mut Vec<_>, position, target| {
-                let is_red = position.side_to_move() == Color::Red;
-                samples.push(Sample::new(position, if is_red { target } else { 1.0 - target }));
-            })?;
+        let Games { training, held_out } = Games::read(&self.shards, u64::MAX)?;
+        let [mut samples, held_out] = [training, held_out].map(|games| {
+            let mut samples = Vec::new();
+            for game in games {
+                self.labels.each(&game, |position, target| {
+                    let is_red = position.side_to_move() == Color::Red;
+                    samples.push(Sample::new(position, if is_red { target } else { 1.0 - target }));
+                });
+            }
+            samples
+        });
         let built_in = Model::built_in().loss(&held_out);
         note(format_args!("held-out loss of the built-in weights: {built_in:.6}"));
 

@@ -143,7 +143,7 @@ impl Adam {
         for (index, slope) in model.gradient(batch).into_iter().enumerate() {
             let parameter = &mut model.0[index];
             let slope = slope + if index < first_decayed { 0.0 } else { DECAY * *parameter };
-            *parameter -= rate * adam::ascent(&mut self.0[index], slope);
+            *parameter -= rate * adam::ascent(self.0[index].each_mut(), slope, 1e-9);
             if index >= SCALES_START {
                 *parameter = parameter.clamp(-FULL_SCALE as f32, FULL_SCALE as f32);
             }

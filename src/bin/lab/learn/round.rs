@@ -1,0 +1,171 @@
+//! One round. Each step goes on from what a kill left of it, or starts again if that is gone.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use chuhe::board::Color;
+use chuhe::eval::training::checksum;
+use chuhe::eval::{Evaluator, Network};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::record::Outcome;
+use crate::labels::{Games, Labels};
+use crate::selfplay::{Series, Starts};
+use crate::shard::{self, Writer};
+use crate::train::{Model, Recipe, Trainer, fraction};
+use crate::{Failure, write_whole};
+
+/// The shards of each step, which the threads share out. It keeps the games apart from `--jobs`.
+const SHARDS: u64 = 16;
+
+/// The size of a round.
+#[derive(clap::Args)]
+pub struct Plan {
+    /// The positions that self-play adds in a round.
+    #[arg(long, default_value_t = 5_000_000, value_parser = value_parser!(u64).range(1..))]
+    positions: u64,
+    /// In self-play, no iteration starts after this many nodes of a move.
+    #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(1..1 << 40))]
+    nodes: u64,
+    /// Train on about this many of the latest positions, if so many are at hand.
+    #[arg(long, default_value_t = 100_000_000, value_parser = value_parser!(u64).range(1..))]
+    window: u64,
+    #[command(flatten)]
+    labels: Labels,
+    /// The passes over them.
+    #[arg(long, default_value_t = 2, value_parser = value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// The learning rate.
+    #[arg(long, default_value_t = 0.001, value_parser = fraction)]
+    rate: f32,
+    /// The decay of the inputs' weights, as a share of the rate.
+    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    decay: f32,
+    /// The pairs of games between the candidate and the best network. They are trained on too.
+    #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(1..1 << 32))]
+    pairs: u64,
+    /// The nodes of a move in that match.
+    #[arg(long, default_value_t = 1500, value_parser = value_parser!(u64).range(1..1 << 40))]
+    match_nodes: u64,
+}
+
+pub struct Round<'a> {
+    pub number: u32,
+    pub plan: &'a Plan,
+    pub folder: &'a Path,
+    pub starts: &'a Starts,
+    pub seed: u32,
+    pub threads: usize,
+    pub best: Network,
+}
+
+/// The network that a round trained. Round 0's is the one that the run started from.
+pub fn network_path(folder: &Path, round: u32) -> PathBuf {
+    folder.join(format!("round-{round:04}.nnue"))
+}
+
+impl Round<'_> {
+    pub fn run(&self) -> Result<Outcome, Failure> {
+        let Plan { positions, nodes, pairs, match_nodes, .. } = *self.plan;
+        fs::create_dir_all(self.games())?;
+        let best = Evaluator::Network(self.best.clone());
+        let played =
+            self.play("play", std::slice::from_ref(&best), nodes, positions, |it| it.positions, 1)?;
+
+        let (candidate, trained_on, losses) = self.train()?;
+        // A match that an earlier candidate began would mix two networks' results.
+        let name = format!("test-{:08x}", checksum(&candidate));
+        let players = [Evaluator::Network(Network::from_bytes(&candidate)?), best];
+        let tested = self.play(&name, &players, match_nodes, pairs, |it| it.games, 2)?;
+        let pairs = self.count_pairs(&name)?;
+
+        let kept = 2 * pairs[4] + pairs[3] > 2 * pairs[0] + pairs[1];
+        if kept {
+            write_whole(&network_path(self.folder, self.number), &candidate)?;
+        }
+        let (round, positions) = (self.number, played + tested);
+        Ok(Outcome { round, positions, nodes, trained_on, losses, pairs, kept })
+    }
+
+    fn games(&self) -> PathBuf {
+        self.folder.join("games")
+    }
+
+    fn shard(&self, name: &str, index: u64) -> PathBuf {
+        self.games().join(format!("{:06}-{name}-{index:02}.{}", self.number, shard::EXTENSION))
+    }
+
+    /// Fills a step's shards until `measure` adds up to `units` times `per_unit`. Returns their
+    /// positions.
+    fn play(
+        &self,
+        name: &str,
+        evaluators: &[Evaluator],
+        nodes: u64,
+        units: u64,
+        measure: fn(&Writer) -> u64,
+        per_unit: u64,
+    ) -> Result<u64, Failure> {
+        let style = ProgressStyle::with_template("{prefix} {wide_bar} {pos}/{len}, {eta} left")?;
+        let progress = ProgressBar::new(units * per_unit).with_style(style);
+        progress.set_prefix(format!("round {}: {}", self.number, &name[..4]));
+        let positions = AtomicU64::new(0);
+        (0..SHARDS).par_bridge().try_for_each(|index| {
+            let quota = (units + index) / SHARDS * per_unit;
+            let seed = checksum(format!("{} {} {name} {index}", self.seed, self.number).as_bytes());
+            let (series, mut shown) = (Series { evaluators, starts: self.starts, nodes, seed }, 0);
+            series.fill(&self.shard(name, index), |shard| {
+                progress.inc(measure(shard) - std::mem::replace(&mut shown, measure(shard)));
+                if shown >= quota {
+                    positions.fetch_add(shard.positions, Relaxed);
+                }
+                shown < quota
+            })
+        })?;
+        progress.finish_and_clear();
+        Ok(positions.into_inner())
+    }
+
+    /// The candidate's file, the positions that it learnt from, and the held-out losses.
+    fn train(&self) -> Result<(Vec<u8>, usize, [f64; 2]), Failure> {
+        let Plan { window, labels, epochs, rate, decay, .. } = *self.plan;
+        // Without this round's match, so that a kill during it leads to the same candidate.
+        let mut shards = shard::list(&[self.games()])?;
+        shards.retain(|path| *path < self.games().join(format!("{:06}-test", self.number)));
+        let games = Games::read(&shards, window)?;
+
+        let (shape, scaling, _) = self.best.parts();
+        let mut model = Model::zero(shape);
+        model.adopt(&self.best);
+        let seed = self.seed.wrapping_add(self.number);
+        let recipe = Recipe { labels, epochs, rate, decay, seed, threads: self.threads };
+        // Named for all that it must match, as settings and shards may change between two runs.
+        let run = checksum(format!("{recipe:?} {}", games.positions()).as_bytes());
+        let checkpoint = self.games().join(format!("{run:08x}.checkpoint"));
+        let trained = Trainer::new(recipe, &games, model).run(&checkpoint, epochs)?;
+        fs::remove_file(checkpoint)?;
+        Ok((trained.model.export(scaling.score), games.positions(), trained.losses))
+    }
+
+    /// The pairs in which the first player scored 0 to 4 half points.
+    fn count_pairs(&self, name: &str) -> Result<[u32; 5], Failure> {
+        let mut pairs = [0; 5];
+        for index in 0..SHARDS {
+            let mut winners = Vec::new();
+            shard::read(&self.shard(name, index), |game| {
+                winners.push(game.winner);
+                Ok(())
+            })?;
+            for &[as_red, as_black] in winners.as_chunks().0 {
+                let points = |winner: Option<Color>, side| {
+                    winner.map_or(1, |it| 2 * usize::from(it == side))
+                };
+                pairs[points(as_red, Color::Red) + points(as_black, Color::Black)] += 1;
+            }
+        }
+        Ok(pairs)
+    }
+}

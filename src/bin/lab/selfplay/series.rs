@@ -1,0 +1,50 @@
+//! The games of one shard, which depend on nothing but its seed.
+
+use std::path::Path;
+
+use chuhe::eval::Evaluator;
+use chuhe::search::Searcher;
+use rand::prelude::*;
+
+use super::game::play;
+use super::starts::Starts;
+use crate::Failure;
+use crate::shard::Writer;
+
+pub struct Series<'a> {
+    /// One that plays itself, or two that play each start twice, the first as Red first.
+    pub evaluators: &'a [Evaluator],
+    pub starts: &'a Starts,
+    pub nodes: u64,
+    pub seed: u32,
+}
+
+impl Series<'_> {
+    /// Plays the games that the shard at `path` lacks, for as long as `wants_more` of it.
+    pub fn fill(
+        self,
+        path: &Path,
+        mut wants_more: impl FnMut(&Writer) -> bool,
+    ) -> Result<(), Failure> {
+        let mut shard = Writer::open(path)?;
+        let mut players = self.evaluators.iter().map(player).collect::<Result<Vec<_>, _>>()?;
+        while wants_more(&shard) {
+            let (start, turn) =
+                (shard.games / players.len() as u64, shard.games as usize % players.len());
+            let mut rng = StdRng::seed_from_u64(u64::from(self.seed) << 32 | start);
+            let start = self.starts.pick(&mut rng, &mut players[0]);
+            players.rotate_left(turn);
+            shard.append(&play(start, &mut players, self.nodes, &mut rng)?)?;
+            players.rotate_right(turn);
+        }
+        Ok(())
+    }
+}
+
+fn player(evaluator: &Evaluator) -> Result<Searcher, Failure> {
+    let mut searcher = Searcher::default();
+    // A game's searches fit in it, and it fits in the cache.
+    searcher.set_hash(1)?;
+    searcher.set_evaluator(evaluator.clone());
+    Ok(searcher)
+}

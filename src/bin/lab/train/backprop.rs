@@ -1,0 +1,132 @@
+//! The forward pass and backpropagation, for one sample at a time.
+
+use chuhe::eval::training::{self, BLOCK, HIDDEN, Shape};
+
+use super::block::{Block, dot};
+use super::model::Model;
+use super::samples::{Sample, Samples};
+use crate::labels::{SCORE_UNIT, expectation};
+
+/// The neurons' activity for the latest sample.
+pub struct Pass {
+    /// The first layer held to 0..1: the mover's view, and then the other.
+    clipped: Vec<Block>,
+    squared: Vec<Block>,
+    hidden: [f32; HIDDEN],
+}
+
+impl Pass {
+    pub fn new(shape: Shape) -> Self {
+        let layer = vec![Block::ZERO; 2 * shape.row()];
+        Self { clipped: layer.clone(), squared: layer, hidden: [0.0; HIDDEN] }
+    }
+
+    /// The score for the side to move.
+    #[inline(always)]
+    pub fn forward(&mut self, Model { shape, blocks }: &Model, sample: Sample) -> f32 {
+        for part in 0..shape.row() {
+            let mut sums = [blocks[shape.biases().start + part]; 2];
+            each_row(
+                *shape,
+                sample,
+                part,
+                #[inline(always)]
+                |view, block| sums[view].add(&blocks[block]),
+            );
+            for (view, sums) in sums.iter().enumerate() {
+                let place = view * shape.row() + part;
+                let (clipped, squared) = (&mut self.clipped[place], &mut self.squared[place]);
+                for lane in 0..BLOCK {
+                    clipped.0[lane] = sums.0[lane].clamp(0.0, 1.0);
+                    squared.0[lane] = clipped.0[lane] * clipped.0[lane];
+                }
+            }
+        }
+        let mut output = dot(&self.squared, &blocks[shape.readout(sample.bucket, 0)])
+            + blocks[shape.output_biases()].0[sample.bucket];
+        for neuron in 0..shape.size().hidden {
+            let lane = sample.bucket * HIDDEN + neuron;
+            let sum = dot(&self.squared, &blocks[shape.readout(sample.bucket, 1 + neuron)]);
+            self.hidden[neuron] = (sum + blocks[shape.hidden_biases()].0[lane]).clamp(0.0, 1.0);
+            output += self.hidden[neuron] * blocks[shape.hidden_outputs()].0[lane];
+        }
+        SCORE_UNIT * output
+    }
+
+    /// Adds the slopes of one sample's squared error to `gradient`, and returns that error.
+    #[inline(always)]
+    pub fn learn(&mut self, model: &Model, sample: Sample, gradient: &mut Model) -> f32 {
+        let (Model { shape, blocks }, slopes) = (model, &mut gradient.blocks[..]);
+        let expected = expectation(self.forward(model, sample));
+        let error = expected - sample.target;
+        let slope = 2.0 * error * expected * (1.0 - expected);
+        slopes[shape.output_biases()].0[sample.bucket] += slope;
+
+        // The readers of the first layer that pass a slope back, by their first block.
+        let mut readers = [(shape.readout(sample.bucket, 0).start, slope); 1 + HIDDEN];
+        let mut count = 1;
+        for (neuron, &active) in self.hidden[..shape.size().hidden].iter().enumerate() {
+            let lane = sample.bucket * HIDDEN + neuron;
+            slopes[shape.hidden_outputs()].0[lane] += slope * active;
+            let is_live = 0.0 < active && active < 1.0;
+            let slope = slope * blocks[shape.hidden_outputs()].0[lane] * f32::from(is_live);
+            slopes[shape.hidden_biases()].0[lane] += slope;
+            readers[count] = (shape.readout(sample.bucket, 1 + neuron).start, slope);
+            count += usize::from(is_live);
+        }
+
+        for part in 0..shape.row() {
+            let mut of_sums = [Block::ZERO; 2];
+            for (view, of_sums) in of_sums.iter_mut().enumerate() {
+                let place = view * shape.row() + part;
+                let (clipped, squared) = (self.clipped[place], self.squared[place]);
+                for &(start, slope) in &readers[..count] {
+                    slopes[start + place].add_scaled(slope, &squared);
+                    of_sums.add_scaled(slope, &blocks[start + place]);
+                }
+                for lane in 0..BLOCK {
+                    of_sums.0[lane] *=
+                        if clipped.0[lane] < 1.0 { 2.0 * clipped.0[lane] } else { 0.0 };
+                }
+                slopes[shape.biases().start + part].add(of_sums);
+            }
+            each_row(
+                *shape,
+                sample,
+                part,
+                #[inline(always)]
+                |view, block| slopes[block].add(&of_sums[view]),
+            );
+        }
+        error * error
+    }
+}
+
+/// Hands `visit` each view and block that adds to one part of the first layer.
+#[inline(always)]
+fn each_row(shape: Shape, sample: Sample, part: usize, mut visit: impl FnMut(usize, usize)) {
+    for &[ours, theirs] in sample.placements {
+        visit(0, shape.placement(ours.into()).start + part);
+        visit(1, shape.placement(theirs.into()).start + part);
+    }
+    for &[ours, theirs] in if part < shape.relation_row() { sample.relations } else { &[] } {
+        visit(0, shape.relation(ours.into()).start + part);
+        visit(1, shape.relation(theirs.into()).start + part);
+    }
+}
+
+/// The total squared error of the expected results.
+pub fn loss(model: &Model, samples: &Samples) -> f64 {
+    let (mut pass, mut total) = (Pass::new(model.shape), 0.0);
+    training::vectorised(
+        #[inline(always)]
+        || {
+            for index in 0..samples.entries.len() {
+                let sample = samples.at(index);
+                let expected = expectation(pass.forward(model, sample));
+                total += f64::from(expected - sample.target).powi(2);
+            }
+        },
+    );
+    total
+}

@@ -1,0 +1,179 @@
+//! The trainer against the engine, against calculus and against being killed.
+
+use std::fs;
+
+use chuhe::board::Position;
+use chuhe::eval::training::{BLOCK, HIDDEN, Shape, Size, checksum};
+use chuhe::eval::{Evaluator, Network};
+use clap::Parser;
+use rand::prelude::*;
+
+use super::backprop::{Pass, loss};
+use super::block::Block;
+use super::checkpoint::Checkpoint;
+use super::model::Model;
+use super::optimiser::{Optimiser, Step};
+use super::samples::Samples;
+use super::trainer::{Recipe, Trainer};
+use crate::Command;
+use crate::labels::{Games, Labels};
+use crate::openings::random_positions;
+
+const FULL: Size = Size { width: 128, relation_width: 128, input_buckets: 8, hidden: HIDDEN };
+
+fn model(size: Size) -> Model {
+    let mut model = Model::random(Shape::new(size).unwrap(), &mut StdRng::seed_from_u64(1));
+    model.blocks.iter_mut().flat_map(|block| &mut block.0).for_each(|weight| *weight *= 1.5);
+    model
+}
+
+fn samples(shape: Shape, positions: &[Position]) -> Samples {
+    let mut samples = Samples::default();
+    for position in positions {
+        samples.add(shape, position, 0.9);
+    }
+    samples
+}
+
+fn scores(model: &Model, positions: &[Position]) -> Vec<f32> {
+    let (samples, mut pass) = (samples(model.shape, positions), Pass::new(model.shape));
+    (0..positions.len()).map(|index| pass.forward(model, samples.at(index))).collect()
+}
+
+fn gradient(model: &Model, samples: &Samples) -> Model {
+    let (mut gradient, mut pass) = (Model::zero(model.shape), Pass::new(model.shape));
+    for index in 0..samples.entries.len() {
+        pass.learn(model, samples.at(index), &mut gradient);
+    }
+    gradient
+}
+
+#[test]
+fn the_gradient_is_the_slope_of_the_loss() {
+    const STEP: f32 = 0.002;
+    let positions: Vec<_> = random_positions(400).into_iter().step_by(50).collect();
+    let mut model = model(FULL);
+    let samples = samples(model.shape, &positions);
+    let (mut miss, mut size) = (0.0, 0.0);
+    for (index, block) in gradient(&model, &samples).blocks.iter().enumerate() {
+        let lane =
+            (0..BLOCK).max_by(|&a, &b| block.0[a].abs().total_cmp(&block.0[b].abs())).unwrap();
+        if block.0[lane] == 0.0 && index % 16 != 0 {
+            continue;
+        }
+        let slope = block.0[lane] / positions.len() as f32;
+        let [below, above, _] = [-STEP, 2.0 * STEP, -STEP].map(|shift| {
+            model.blocks[index].0[lane] += shift;
+            loss(&model, &samples) / positions.len() as f64
+        });
+        let gap = ((above - below) as f32 / (2.0 * STEP) - slope).abs();
+        // A neuron that crosses its ceiling within the step blurs a slope a little.
+        assert!(gap < 0.1 * slope.abs() + 1e-3, "block {index}");
+        (miss, size) = (miss + gap, size + slope.abs());
+    }
+    assert!(miss < 0.02 * size, "{miss} of {size}");
+}
+
+#[test]
+fn a_larger_model_that_adopts_a_network_scores_as_the_engine_does() {
+    let positions = random_positions(150);
+    for (small, large) in [
+        (Size::plain(128), Size { width: 256, input_buckets: 1, ..FULL }),
+        (Size { input_buckets: 4, ..Size::plain(64) }, FULL),
+        (FULL, Size { width: 192, ..FULL }),
+    ] {
+        let network = Network::from_bytes(&model(small).export(300)).unwrap();
+        let mut larger = model(large);
+        larger.adopt(&network);
+        let evaluator = Evaluator::Network(network);
+        // The second layer reads rounded inputs.
+        let bar = if small.hidden == 0 { 1.1 } else { 2.5 };
+        for (position, score) in positions.iter().zip(scores(&larger, &positions)) {
+            assert!((evaluator.evaluate(position) as f32 - score).abs() < bar, "{position}");
+        }
+    }
+}
+
+#[test]
+fn what_one_bucket_learns_reaches_the_others() {
+    let mut model = model(FULL);
+    let (before, mut optimiser) = (model.clone(), Optimiser::new(model.clone()));
+    let gap =
+        |model: &Model, block: usize| (model.blocks[block].0[0] - before.blocks[block].0[0]).abs();
+    optimiser.compose(&mut model, |it| &it.weights);
+    assert!((0..model.blocks.len()).all(|block| gap(&model, block) < 1e-6));
+
+    let mut gradients = [Model::zero(model.shape)];
+    gradients[0].blocks[0] = Block([1000.0; BLOCK]);
+    optimiser.step(&mut gradients, Step { rate: 0.01, decay: 0.0, averaging: 1.0 });
+    optimiser.compose(&mut model, |it| &it.weights);
+    // Red's general on its first post, there in the next bucket, on its next post; Black's general.
+    let moved = [0, 692, 2, 1].map(|row| gap(&model, model.shape.placement(row).start));
+    assert_eq!(moved.map(|it| (100.0 * it).round() as u8), [3, 2, 1, 0]);
+}
+
+#[test]
+fn training_lowers_the_loss_quantises_closely_and_carries_on_exactly_after_a_kill() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let selfplay = ["lab", "selfplay", &path(""), "--seed=1", "--games=40", "--nodes=1"];
+    Command::parse_from(selfplay).run().unwrap();
+    let train = |name: &str, epochs: &str| {
+        let settings =
+            ["--width=64", "--input-buckets=4", "--hidden=16", "-j2", "--epochs", epochs];
+        let words = ["lab", "train", &path(""), "-o", &path(name)];
+        match Command::parse_from(words.into_iter().chain(settings)) {
+            Command::Train(train) => train,
+            _ => unreachable!(),
+        }
+    };
+    train("whole", "6").run().unwrap();
+    train("resumed", "6").run_until(4).unwrap();
+    assert!(train("resumed", "7").run().unwrap_err().to_string().contains("other settings"));
+    train("resumed", "6").run().unwrap();
+    assert_eq!(fs::read(path("whole")).unwrap(), fs::read(path("resumed")).unwrap());
+
+    // A few steps take the built-in network's weights off the integers, as real training does.
+    let mut games = Games::read(&[path("").into()], u64::MAX).unwrap();
+    games.held_out.clone_from(&games.training);
+    let mut first = model(Size { hidden: HIDDEN, ..Network::built_in().parts().0.size() });
+    first.adopt(&Network::built_in());
+    let labels = Labels { result_percent: 15, hindsight_percent: 80 };
+    let recipe = Recipe { labels, epochs: 8, rate: 0.002, decay: 0.0, seed: 0, threads: 1 };
+    let trained = Trainer::new(recipe, &games, first).run(path("state").as_ref(), 8).unwrap();
+    assert!(trained.losses[1] < 0.75 * trained.losses[0], "{:?}", trained.losses);
+
+    let mut positions = Vec::new();
+    for game in &games.training {
+        labels.each(game, |position, _| positions.push(position.clone()));
+    }
+    let evaluator = Evaluator::Network(Network::from_bytes(&trained.model.export(300)).unwrap());
+    let (mut miss, mut size) = (0.0, 0.0);
+    for (position, score) in positions.iter().zip(scores(&trained.model, &positions)) {
+        // The engine gives 0 by rule to a leader with no attacker.
+        let quantised = evaluator.evaluate(position);
+        if quantised != 0 {
+            (miss, size) = (miss + (quantised as f32 - score).abs(), size + score.abs());
+        }
+    }
+    assert!(miss < 0.02 * size, "{miss} of {size}");
+}
+
+#[test]
+fn a_checkpoint_of_version_1_is_carried_on() {
+    let count = (1224 + 1 + 8 + 1 + 14) * BLOCK;
+    let numbers = (0..3 * count).map(|index| (index as f32).to_bits());
+    let body: Vec<u8> = [77, 5].into_iter().chain(numbers).flat_map(u32::to_le_bytes).collect();
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = Checkpoint { path: folder.path().join("old"), run: 0 };
+    let file = [&b"CHUHE-CK\x01\x00"[..], &checksum(&body).to_le_bytes(), &body].concat();
+    fs::write(&checkpoint.path, file).unwrap();
+
+    let mut parameters = Optimiser::new(model(Size::plain(64))).parameters;
+    assert_eq!(checkpoint.restore(&mut parameters).unwrap(), 5);
+    let second = parameters[1];
+    let found = [second.weights, second.average, second.moments[0], second.moments[1]];
+    assert_eq!(found.map(|block| block.0[3] as usize), [67, 67, count + 134, count + 135]);
+    let mut wider = Optimiser::new(model(Size::plain(128))).parameters;
+    assert!(checkpoint.restore(&mut wider).unwrap_err().to_string().contains("other settings"));
+}
