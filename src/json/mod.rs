@@ -19,5 +19,5 @@ mod values;
 
 pub use game::game;
 pub(crate) use outline::{Notes, Outline, OutlineError};
-pub(crate) use review::Summaries;
 pub use review::review;
+pub(crate) use review::{Reason, Summaries};

@@ -6,7 +6,7 @@ use super::game::Tags;
 use crate::board::{Color, Move, Position};
 use crate::notation::Notation;
 use crate::record::{GameResult, Record};
-use crate::review::{Mark, Review, Summary, Verdict};
+use crate::review::{Flaw, Mark, Review, Summary, Verdict};
 use crate::search::Score;
 
 #[derive(Serialize)]
@@ -28,7 +28,9 @@ struct JsonMove {
     score: Score,
     loss: f64,
     mark: Option<Mark>,
+    reason: Option<Reason>,
     best: BestLine,
+    reply: Vec<Move>,
 }
 
 #[derive(Serialize)]
@@ -36,6 +38,36 @@ struct BestLine {
     score: Score,
     pv: Vec<Move>,
     text: String,
+}
+
+/// A flaw as data, for those who have their own words for it, and in English.
+#[derive(Serialize)]
+pub struct Reason {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    piece: Option<String>,
+    #[serde(rename = "for", skip_serializing_if = "Option::is_none")]
+    in_return: Option<String>,
+    text: String,
+}
+
+impl Reason {
+    pub fn of(flaw: Flaw) -> Self {
+        let (kind, moves, pieces) = match flaw {
+            Flaw::AllowsMate(moves) => ("allows_mate", Some(moves), [None; 2]),
+            Flaw::MissesMate(moves) => ("misses_mate", Some(moves), [None; 2]),
+            Flaw::LosesByRule => ("loses_by_rule", None, [None; 2]),
+            Flaw::MissesRuleWin => ("misses_rule_win", None, [None; 2]),
+            Flaw::LosesPiece { piece, in_return } => {
+                ("loses_piece", None, [Some(piece), in_return])
+            }
+            Flaw::MissesPiece(piece) => ("misses_piece", None, [Some(piece), None]),
+        };
+        let [piece, in_return] = pieces.map(|piece| piece.map(|piece| piece.to_string()));
+        Self { kind, moves, piece, in_return, text: flaw.to_string() }
+    }
 }
 
 /// How both sides played.
@@ -73,6 +105,8 @@ impl JsonMove {
             score: verdict.after.for_last_mover(),
             loss: verdict.loss,
             mark: verdict.mark,
+            reason: verdict.flaw.map(Reason::of),
+            reply: verdict.reply.clone(),
             best: BestLine {
                 score: verdict.before.score,
                 pv: verdict.best_line.clone(),

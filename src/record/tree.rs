@@ -183,6 +183,26 @@ impl Record {
         }
     }
 
+    pub(crate) fn set_glyphs(&mut self, node: NodeId, glyphs: Vec<u8>) {
+        self.nodes[node.0].glyphs = glyphs;
+    }
+
+    pub(crate) fn set_comment(&mut self, node: NodeId, text: &str) {
+        self.nodes[node.0].comment.clear();
+        self.add_comment(node, text);
+    }
+
+    pub(crate) fn remove_tag(&mut self, name: &str) {
+        self.tags.retain(|tag| !tag.0.eq_ignore_ascii_case(name));
+    }
+
+    /// Takes a move out of the tree, with all that follows it.
+    pub(crate) fn cut(&mut self, node: NodeId) {
+        if let Some(parent) = self.parent(node) {
+            self.nodes[parent.0].children.retain(|&child| child != node);
+        }
+    }
+
     /// Adds moves played one after another from a node, and returns the node after each.
     /// If the node already has a continuation, they are a variation on it.
     ///

@@ -1,99 +1,82 @@
-//! What the engine finds in each position of a game.
+//! What is known of each position of a game.
 
 use crate::board::Move;
-use crate::engine::Engine;
-use crate::rules::Game;
-use crate::search::{Bound, Limits, Line, RULE_WIN, Report, Request, Score, Signals};
+use crate::search::Score;
 
 /// Further on, a line says more about the search than about the position.
-const LINE_PLIES: usize = 8;
+pub(super) const LINE_PLIES: usize = 8;
+
+/// A line of play, and what it is worth to the side that begins it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Prospect {
+    /// For the side to move.
+    pub score: Score,
+    /// The moves; none once the game is over.
+    pub line: Vec<Move>,
+}
+
+impl Prospect {
+    /// A prospect that was stored, or found elsewhere.
+    pub fn new(score: Score, line: Vec<Move>) -> Self {
+        Self { score, line }
+    }
+
+    /// The same play as seen one ply earlier, by the side that leads to it with `mv`.
+    pub(super) fn before(&self, mv: Move) -> Self {
+        Self::new(for_last_mover(self.score), [&[mv], &self.line[..]].concat())
+    }
+
+    /// The same play as the opponent sees it after the first move.
+    pub(super) fn after(&self) -> Self {
+        let score = match self.score {
+            Score::Cp(value) => Score::Cp(value.saturating_neg()),
+            Score::Mate(moves @ 1..) => Score::Mate(1 - moves),
+            Score::Mate(moves) => Score::Mate(moves.saturating_neg()),
+        };
+        Self::new(score, self.line.iter().skip(1).copied().collect())
+    }
+
+    /// Takes over `other` if that is a mate, and no mate as short is known.
+    pub(super) fn learn_mate(&mut self, other: Self) {
+        let length = |it: &Self| it.score.mate().map_or(u32::MAX, i32::unsigned_abs);
+        if length(&other) < length(self) {
+            *self = other;
+        }
+    }
+
+    /// With every move changed by `map`, and no more of them than are worth showing.
+    pub(super) fn shown(&self, map: impl Fn(Move) -> Move) -> Self {
+        Self::new(self.score, self.line.iter().copied().take(LINE_PLIES).map(map).collect())
+    }
+}
+
+/// The score of the move that led to a position with this score.
+pub(super) fn for_last_mover(score: Score) -> Score {
+    match score {
+        Score::Cp(value) => Score::Cp(value.saturating_neg()),
+        Score::Mate(moves @ ..=0) => Score::Mate(1_i32.saturating_sub(moves)),
+        Score::Mate(moves) => Score::Mate(-moves),
+    }
+}
 
 /// What is known of one position.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Finding {
-    /// For the side to move.
-    pub score: Score,
-    /// The best play; empty once the game is over.
-    pub line: Vec<Move>,
+    /// The best play.
+    #[cfg_attr(feature = "json", serde(flatten))]
+    pub best: Prospect,
+    /// The play that begins with the game's own move. Without it, the next finding stands in.
+    #[cfg_attr(feature = "json", serde(skip_serializing_if = "Option::is_none"))]
+    pub played: Option<Prospect>,
 }
 
 impl Finding {
     /// A finding that was stored, or made elsewhere.
-    pub fn new(score: Score, line: Vec<Move>) -> Self {
-        Self { score, line }
-    }
-}
-
-/// A finding for the start of `game` and after each move, or none if `signals` stop it.
-///
-/// Each position is searched within `limits`, from the last to the first, so that the hash table
-/// knows where a move led. Before each, `on_progress` is told how many are done.
-pub fn examine(
-    game: &Game,
-    engine: &mut Engine,
-    limits: Limits,
-    signals: &Signals,
-    mut on_progress: impl FnMut(usize),
-) -> Option<Vec<Finding>> {
-    let (mut game, mut findings) = (game.clone(), Vec::new());
-    loop {
-        on_progress(findings.len());
-        // Where play went on, the referee saw no ending.
-        let ruling = if findings.is_empty() { ruling(&game) } else { None };
-        findings.push(if let Some(score) = ruling {
-            Finding::new(score, Vec::new())
-        } else {
-            let (request, mut best) = (Request::new(game.clone()).with_limits(limits), None);
-            engine.analyze(&request, signals, |report| keep_settled(&mut best, report));
-            let best = best.filter(|_| !signals.is_stopped())?;
-            Finding::new(best.score, best.pv.into_iter().take(LINE_PLIES).collect())
-        });
-        if game.take_back().is_none() {
-            findings.reverse();
-            return Some(findings);
-        }
-    }
-}
-
-/// A search that is cut short may end on a bound, with no more of a line than one move.
-fn keep_settled(kept: &mut Option<Line>, report: &Report) {
-    let is_exact = |line: &Line| line.bound == Bound::Exact;
-    if let Some(line) = report.lines.first()
-        && (is_exact(line) || !kept.as_ref().is_some_and(is_exact))
-    {
-        *kept = Some(line.clone());
-    }
-}
-
-fn ruling(game: &Game) -> Option<Score> {
-    Some(match game.outcome()?.winner {
-        None => Score::Cp(0),
-        Some(_) if game.legal_moves().is_empty() => Score::Mate(0),
-        Some(winner) if winner == game.position().side_to_move() => Score::Cp(RULE_WIN),
-        Some(_) => Score::Cp(-RULE_WIN),
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bound_does_not_replace_the_last_exact_line() {
-        let report = |value, bound| {
-            let line = Line { score: Score::Cp(value), bound, pv: vec!["h2e2".parse().unwrap()] };
-            Report { lines: vec![line], ..Report::default() }
-        };
-        let score_after = |reports: &[Report]| {
-            let mut kept = None;
-            for report in reports {
-                keep_settled(&mut kept, report);
-            }
-            kept.unwrap().score
-        };
-        let reports = [report(1, Bound::Exact), report(2, Bound::Exact), report(3, Bound::Lower)];
-        assert_eq!(score_after(&reports), Score::Cp(2));
-        assert_eq!(score_after(&reports[2..]), Score::Cp(3));
+    pub fn new(best: Prospect, played: Option<Prospect>) -> Self {
+        Self { best, played }
     }
 }

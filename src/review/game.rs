@@ -36,7 +36,7 @@ pub struct Review {
 }
 
 impl Review {
-    /// Searches each position of `game` within `limits`, which must be such that a search ends.
+    /// Searches `game` as [`examine`] does. `limits` must be such that a search ends.
     ///
     /// To show progress or to stop early, use [`examine`] and [`Review::new`].
     pub fn of(game: &Game, engine: &mut Engine, limits: Limits) -> Self {

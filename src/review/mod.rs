@@ -1,6 +1,6 @@
 //! What each move of a game cost its player, and what was better.
 //!
-//! [`examine`] has every position searched, and a [`Review`] compares each with the next.
+//! [`examine`] has every move searched beside its best rival, and a [`Review`] judges what it finds.
 //!
 //! ```
 //! use chuhe::engine::Engine;
@@ -15,15 +15,28 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod comparison;
+mod examination;
 mod finding;
+mod flaw;
 mod game;
+mod look;
+mod mark;
 mod pgn;
+mod remark;
+mod stamp;
 mod standing;
+#[cfg(test)]
+mod tests;
 mod title;
 mod verdict;
 
-pub use finding::{Finding, examine};
+pub use examination::examine;
+pub use finding::{Finding, Prospect};
+pub use flaw::Flaw;
 pub use game::{Review, Summary};
+pub use mark::Mark;
+pub use pgn::without_review;
 pub use standing::Standing;
 pub use title::title;
-pub use verdict::{Mark, Verdict};
+pub use verdict::Verdict;

@@ -2,9 +2,12 @@
 
 use std::fmt;
 
+use super::finding::for_last_mover;
 use crate::board::{Color, Position};
 use crate::eval::Chances;
 use crate::search::Score;
+
+pub(super) const WINS_BY_RULE: &str = "wins by the repetition rule";
 
 /// A score, and the side to move that it speaks for.
 #[derive(Clone, Copy, Debug)]
@@ -20,9 +23,7 @@ pub struct Standing {
 impl Standing {
     /// What `score` means for the side to move in `position`.
     pub fn new(score: Score, position: &Position) -> Self {
-        let chances = Chances::in_hasty_play(score.worth(), position);
-        let expected = f64::from(2 * chances.win + chances.draw) / 2000.0;
-        Self { score, side: position.side_to_move(), expected }
+        Self { score, side: position.side_to_move(), expected: expectation(score, position) }
     }
 
     /// The winning chances of either side, from 0 to 1.
@@ -32,12 +33,25 @@ impl Standing {
 
     /// The score of the move that led here, as a search would give it to the mover.
     pub fn for_last_mover(self) -> Score {
-        match self.score {
-            Score::Cp(value) => Score::Cp(value.saturating_neg()),
-            Score::Mate(moves @ ..=0) => Score::Mate(1_i32.saturating_sub(moves)),
-            Score::Mate(moves) => Score::Mate(-moves),
-        }
+        for_last_mover(self.score)
     }
+
+    /// The side that can make the other lose by perpetual check or chase.
+    pub fn rule_winner(self) -> Option<Color> {
+        let winner = self.score.is_rule_win().then_some(self.side);
+        winner.or(self.score.is_rule_loss().then_some(!self.side))
+    }
+
+    /// As it displays, but with a win by the repetition rule in words.
+    pub fn describe(self) -> String {
+        self.rule_winner().map_or_else(|| self.to_string(), |side| format!("{side} {WINS_BY_RULE}"))
+    }
+}
+
+/// The winning chances of the side to move.
+pub(super) fn expectation(score: Score, position: &Position) -> f64 {
+    let chances = Chances::in_hasty_play(score.worth(), position);
+    f64::from(2 * chances.win + chances.draw) / 2000.0
 }
 
 impl fmt::Display for Standing {

@@ -1,41 +1,10 @@
 //! The judgement on one move.
 
-use super::{Finding, Standing};
+use super::mark::rounded;
+use super::standing::expectation;
+use super::{Finding, Flaw, Mark, Prospect, Standing};
 use crate::board::{Color, Move, Position};
 use crate::movegen::Gen;
-
-/// How bad a move is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Mark {
-    /// It loses 5% or more in winning chances.
-    Inaccuracy,
-    /// It loses 10% or more.
-    Mistake,
-    /// It loses 20% or more.
-    Blunder,
-}
-
-impl Mark {
-    fn for_loss(loss: f64) -> Option<Self> {
-        match loss {
-            0.20.. => Some(Self::Blunder),
-            0.10.. => Some(Self::Mistake),
-            0.05.. => Some(Self::Inaccuracy),
-            _ => None,
-        }
-    }
-
-    /// Its English name, with a capital.
-    pub fn name(self) -> &'static str {
-        ["Inaccuracy", "Mistake", "Blunder"][self as usize]
-    }
-
-    /// `?!`, `?` or `??`.
-    pub fn symbol(self) -> &'static str {
-        ["?!", "?", "??"][self as usize]
-    }
-}
 
 /// The judgement on one move.
 #[derive(Clone, Debug)]
@@ -51,24 +20,44 @@ pub struct Verdict {
     pub after: Standing,
     /// The best play instead, all of it legal.
     pub best_line: Vec<Move>,
+    /// The best play after the move, all of it legal.
+    pub reply: Vec<Move>,
     /// The winning chances that the mover gave away, from 0 to 1.
     pub loss: f64,
     /// None unless the move is bad.
     pub mark: Option<Mark>,
+    /// What is wrong with it, if the lines show that. A short mate is told even where the game was
+    /// decided anyway, and so without a mark.
+    pub flaw: Option<Flaw>,
 }
 
 impl Verdict {
-    pub(super) fn new(position: Position, mv: Move, before: &Finding, after: &Finding) -> Self {
-        let (side, best_line) = (position.side_to_move(), legal_part(&position, &before.line));
-        let before = Standing::new(before.score, &position);
-        let mut next = position.clone();
-        next.make(mv);
-        let after = Standing::new(after.score, &next);
-        // Two searches seldom agree exactly, and that is no fault of the best move.
-        let is_best = best_line.first() == Some(&mv);
-        let loss = if is_best { 0.0 } else { before.chances(side) - after.chances(side) };
-        let loss = (loss.max(0.0) * 1000.0).round() / 1000.0;
-        Self { position, mv, before, after, best_line, loss, mark: Mark::for_loss(loss) }
+    pub(super) fn new(position: Position, mv: Move, here: &Finding, next: &Finding) -> Self {
+        let own = here.played.clone().filter(|played| played.line.first() == Some(&mv));
+        let played = legal_part(&position, own.unwrap_or_else(|| next.best.before(mv)));
+        let best = legal_part(&position, here.best.clone());
+        let is_best = best.line.first() == Some(&mv);
+        let [with_best, with_played] = [&best, &played].map(|it| expectation(it.score, &position));
+        let loss = if is_best { 0.0 } else { rounded((with_best - with_played).max(0.0)) };
+        let mark = Mark::for_loss(loss);
+        let flaw = Flaw::of(&position, &played, &best)
+            .filter(|flaw| !is_best && (mark.is_some() || flaw.is_short_mate()));
+
+        let (mut reached, reply) = (position.clone(), played.after());
+        reached.make(mv);
+        let (before, after) =
+            (Standing::new(best.score, &position), Standing::new(reply.score, &reached));
+        Self {
+            position,
+            mv,
+            before,
+            after,
+            best_line: best.line,
+            reply: reply.line,
+            loss,
+            mark,
+            flaw,
+        }
     }
 
     /// Who played it.
@@ -80,11 +69,17 @@ impl Verdict {
     pub fn is_best(&self) -> bool {
         self.best_line.first() == Some(&self.mv)
     }
+
+    /// Whether it has a mark or a flaw, so that the best line is worth showing.
+    pub fn is_faulted(&self) -> bool {
+        self.mark.is_some() || self.flaw.is_some()
+    }
 }
 
 /// A finding may come from anywhere.
-fn legal_part(start: &Position, line: &[Move]) -> Vec<Move> {
+fn legal_part(start: &Position, mut prospect: Prospect) -> Prospect {
     let mut position = start.clone();
     let plays = |&mv: &Move| Gen::new(&position).is_legal(mv).then(|| position.make(mv)).is_some();
-    line.iter().copied().take_while(plays).collect()
+    prospect.line = prospect.line.into_iter().take_while(plays).collect();
+    prospect
 }

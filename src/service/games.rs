@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use super::order::{self, Played};
-use super::view::{GameView, JsonFinding, ReviewView, Step, json_text};
+use super::view::{GameView, ReviewView, Step, json_text};
 use crate::json::Outline;
 use crate::notation::Notation;
 use crate::record::{Fault, Reader, Record};
-use crate::review::{Finding, Review, title};
+use crate::review::{Finding, Review, title, without_review};
 
 /// A list any longer is of no use in a menu.
 const MAX_LISTED_GAMES: usize = 100_000;
@@ -51,7 +51,7 @@ struct PgnOrder {
     game: Outline,
     /// Those of a review, to be written into the game.
     #[serde(default)]
-    findings: Vec<JsonFinding>,
+    findings: Vec<Finding>,
 }
 
 /// The game as PGN in coordinates, which every other program reads.
@@ -64,8 +64,7 @@ pub fn pgn(order: &[u8]) -> Result<String, Refusal> {
     if order.findings.is_empty() {
         return Ok(record.to_pgn(notation));
     }
-    let findings = order.findings.into_iter().map(|it| Finding::new(it.score, it.line)).collect();
-    Ok(Review::new(&record.to_game(), findings).to_pgn(&record, notation))
+    Ok(Review::new(&record.to_game(), order.findings).to_pgn(&record, notation))
 }
 
 #[derive(Serialize)]
@@ -78,7 +77,8 @@ struct SavedReview {
 /// A game and its review, for a page that has no service to ask.
 pub fn saved_review(record: &Record, review: &Review) -> String {
     let review = ReviewView::of(&record.to_game(), review);
-    json_text(&SavedReview { title: title(record), game: GameView::read_only(record), review })
+    let game = GameView::read_only(&without_review(record));
+    json_text(&SavedReview { title: title(record), game, review })
 }
 
 /// One game of a file, and a list of them all.
@@ -86,13 +86,19 @@ pub fn saved_review(record: &Record, review: &Review) -> String {
 struct Opened {
     /// From 1.
     number: usize,
+    /// Without the remarks of a saved review, which the page shows in its own way.
     game: GameView,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    review: Option<ReviewView>,
     games: Vec<Listed>,
 }
 
 impl Opened {
     fn new(number: usize, record: &Record) -> Result<Self, Refusal> {
-        Ok(Self { number, game: GameView::live(record)?, games: Vec::new() })
+        let review = Review::saved_in(record).map(|it| ReviewView::of(&record.to_game(), &it));
+        let bare = review.is_some().then(|| without_review(record));
+        let game = GameView::live(bare.as_ref().unwrap_or(record))?;
+        Ok(Self { number, game, review, games: Vec::new() })
     }
 }
 

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 use crate::board::{Color, Move, Position};
-use crate::json::{Notes, Outline, Summaries};
+use crate::json::{Notes, Outline, Reason, Summaries};
 use crate::notation::Notation;
 use crate::record::Record;
-use crate::review::{Mark, Review, Standing};
+use crate::review::{Finding, Mark, Review, Standing};
 use crate::rules::Game;
-use crate::search::{Line, Report, Score};
+use crate::search::{Line, Report};
 
 /// As much of a line as the page has room for.
 const SHOWN_PLIES: usize = 12;
@@ -195,7 +195,7 @@ pub struct ReviewView {
     points: Vec<Point>,
     summary: Summaries,
     /// The page only hands these back, to have them written into its PGN.
-    findings: Vec<JsonFinding>,
+    findings: Vec<Finding>,
 }
 
 #[derive(Serialize)]
@@ -205,14 +205,10 @@ struct Point {
     loss: f64,
     mark: Option<Mark>,
     is_best: bool,
-    /// The line to play instead of a marked move.
+    reason: Option<Reason>,
+    /// For a move with a mark or a reason: the line to play instead, and the one that answers it.
     better: Vec<Step>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct JsonFinding {
-    pub score: Score,
-    pub line: Vec<Move>,
+    reply: Vec<Step>,
 }
 
 impl ReviewView {
@@ -220,26 +216,34 @@ impl ReviewView {
         let mut game = game.clone();
         while game.take_back().is_some() {}
         let start = review.findings.first().map(|finding| Point {
-            balance: Standing::new(finding.score, game.position()).into(),
+            balance: Standing::new(finding.best.score, game.position()).into(),
             loss: 0.0,
             mark: None,
             is_best: false,
+            reason: None,
             better: Vec::new(),
+            reply: Vec::new(),
         });
         let mut points = Vec::from_iter(start);
         for verdict in &review.verdicts {
-            let better = verdict.mark.map_or_else(Vec::new, |_| {
-                let mut game = game.clone();
-                verdict.best_line.iter().map(|&mv| Step::make(&mut game, mv)).collect()
-            });
-            let (loss, mark, is_best) = (verdict.loss, verdict.mark, verdict.is_best());
-            points.push(Point { balance: verdict.after.into(), loss, mark, is_best, better });
+            let steps = |game: &Game, line: &[Move]| {
+                let Some(mut game) = verdict.is_faulted().then(|| game.clone()) else {
+                    return vec![];
+                };
+                line.iter().map(|&mv| Step::make(&mut game, mv)).collect()
+            };
+            let better = steps(&game, &verdict.best_line);
             game.make(verdict.mv);
+            points.push(Point {
+                balance: verdict.after.into(),
+                loss: verdict.loss,
+                mark: verdict.mark,
+                is_best: verdict.is_best(),
+                reason: verdict.flaw.map(Reason::of),
+                better,
+                reply: steps(&game, &verdict.reply),
+            });
         }
-        let findings = review
-            .findings
-            .iter()
-            .map(|finding| JsonFinding { score: finding.score, line: finding.line.clone() });
-        Self { points, summary: Summaries::of(review), findings: findings.collect() }
+        Self { points, summary: Summaries::of(review), findings: review.findings.clone() }
     }
 }

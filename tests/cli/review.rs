@@ -152,3 +152,90 @@ fn ctrl_c_leaves_no_half_done_review() {
     finish(child).failed(1, "interrupted");
     assert_eq!((stdout.count(), fs::read_to_string(old).unwrap().as_str()), (0, "old"));
 }
+
+#[test]
+fn it_says_why_a_move_is_bad() {
+    let reason = review(BLUNDER, &["--json"]).object()["moves"][6]["reason"].take();
+    assert_eq!((&reason["kind"], &reason["piece"]), (&json!("loses_piece"), &json!("chariot")));
+
+    // Each side has a mate in one, and Red plays something else.
+    let game = "[FEN \"3k5/9/9/9/8R/9/9/r8/1r7/4K4 w\"]\n1. i5i4 a2a0 0-1";
+    let allowed = json!({"kind": "allows_mate", "moves": 1, "text": "allows mate in 1"});
+    assert_eq!(review(game, &["--json"]).object()["moves"][0]["reason"], allowed);
+    let table = review(game, &[]).succeeded().stdout;
+    assert!(table.contains("Blunder: allows mate in 1. Better: R1.6"), "{table}");
+    let table = review("[FEN \"3k5/9/9/9/8R/9/9/r8/9/4K4 w\"]\n1. i5i4 *", &[]).succeeded().stdout;
+    assert!(table.contains("misses a mate in 1. Better: R1.6"), "{table}");
+}
+
+#[test]
+fn a_game_and_its_mirror_image_get_the_same_review() {
+    let mirror = |file: char| match file {
+        'a'..='i' => char::from(b'a' + b'i' - file as u8),
+        other => other,
+    };
+    let losses = |game: &str| {
+        let review = feed(&["review", "-", "--nodes", "3000", "--json"], game).object();
+        let moves = review["moves"].as_array().unwrap().iter();
+        let fields = |mv: &Value| [&mv["loss"], &mv["score"], &mv["reason"]].map(Value::clone);
+        (moves.map(fields).collect::<Vec<_>>(), review["moves"][6]["best"]["pv"][0].to_string())
+    };
+    let (plain, mirrored) =
+        (losses(BLUNDER), losses(&BLUNDER.chars().map(mirror).collect::<String>()));
+    assert_eq!(plain, (mirrored.0, mirrored.1.chars().map(mirror).collect()));
+}
+
+#[test]
+fn a_reviewed_file_is_reviewed_afresh() {
+    let folder = tempfile::tempdir().unwrap();
+    let [once, twice, html] = ["once", "twice", "html"].map(|name| save(folder.path(), name, ""));
+    let game = BLUNDER.replace("h0h7", "h0h7! {mine}");
+    review(&game, &["--pgn", &once]).succeeded();
+    let text = fs::read_to_string(&once).unwrap();
+    assert!(text.contains("H0-H7?? $1") && text.contains("{mine\n"), "{text}");
+    review(&text, &["--pgn", &twice, "--html", &html]).succeeded();
+    assert_eq!(fs::read_to_string(twice).unwrap(), text);
+    assert!(!fs::read_to_string(html).unwrap().contains("%chuhe 1"));
+}
+
+#[test]
+fn a_win_by_the_repetition_rule_is_put_in_words() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = save(folder.path(), "out.pgn", "");
+    let chase = "[FEN \"5k3/9/c8/9/9/9/9/1R7/9/3K5 w\"]\nb2a2 a7b7 a2b2 b7a7 b2a2 a7b7 a2b2 b7a7";
+    let table = review(chase, &["--pgn", &out]).succeeded().stdout;
+    assert!(table.contains("-rule") && table.contains("Blunder: loses by the repetition rule"));
+    assert!(
+        table.contains("Black wins by the repetition rule") && !table.contains("000"),
+        "{table}"
+    );
+    assert!(fs::read_to_string(out).unwrap().contains("{Black wins by the repetition rule [%"));
+}
+
+#[test]
+fn the_page_opens_a_saved_review_and_saves_it_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = save(folder.path(), "out.pgn", "");
+    let game = BLUNDER.replace("h0h7", "h0h7! {mine}");
+    let printed = review(&game, &["--json", "--pgn", &out]).object();
+    let saved = fs::read_to_string(out).unwrap();
+    let open = |text: &str| -> Value {
+        serde_json::from_str(&chuhe::service::open(text.as_bytes(), None).unwrap()).unwrap()
+    };
+    let (opened, plain) = (open(&saved), open(&game));
+    assert_eq!((&opened["game"]["nodes"], plain.get("review")), (&plain["game"]["nodes"], None));
+    assert_eq!(opened["review"]["summary"], printed["summary"]);
+    let point = &opened["review"]["points"][7];
+    assert_eq!((&point["mark"], &point["reply"][0]["move"]), (&json!("blunder"), &json!("h9h7")));
+    assert_eq!(point["reason"], printed["moves"][6]["reason"]);
+
+    let pgn = |findings: &Value| {
+        let order = json!({"game": opened["game"], "findings": findings});
+        chuhe::service::pgn(order.to_string().as_bytes()).unwrap()
+    };
+    let moves = |text: &str| text.split_once("\n\n").unwrap().1.to_owned();
+    assert_eq!(moves(&pgn(&opened["review"]["findings"])), moves(&saved));
+    // Version 0.1 left findings like these in the browser.
+    let old = json!([{"score": {"cp": 0}, "line": ["c3c4"]}, {"score": {"cp": 900}, "line": []}]);
+    assert!(pgn(&old).contains("H2-E2??"));
+}

@@ -10,7 +10,9 @@ use crate::search::Limits;
 const DEFAULT_TIME: Duration = Duration::from_millis(500);
 
 #[derive(clap::Args)]
-#[command(after_help = "With no limit, each position gets half a second.")]
+#[command(
+    after_help = "The limits are those of an ordinary move, by default half a second. A plain move gets less, and one whose mark is in doubt more."
+)]
 pub struct Args {
     /// Game files of any usual format and encoding; `-` for stdin
     #[arg(value_name = "FILE", required = true)]

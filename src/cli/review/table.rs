@@ -22,18 +22,30 @@ pub fn table(record: &Record, review: &Review, notation: Notation) -> String {
 }
 
 fn row(verdict: &Verdict, notation: Notation) -> String {
-    let Verdict { position, mv, before, after, best_line, loss, mark } = verdict;
+    let Verdict { position, mv, after, loss, mark, .. } = verdict;
     let dots = if verdict.side() == Color::Red { "." } else { "..." };
     let text = notation.write_move(position, *mv) + mark.map_or("", |mark| mark.symbol());
     // Every character of a move is either ASCII or two columns wide.
     let width = MOVE_COLUMNS.saturating_sub(text.chars().filter(|c| !c.is_ascii()).count());
     let loss = if *loss > 0.0 { format!("{:.1}%", loss * 100.0) } else { String::new() };
-    let advice = mark.map_or(String::new(), |mark| {
-        let line = notation.write_line(position, best_line);
-        format!("{}. Better: {line} ({before})", mark.name())
-    });
-    let number = position.move_number();
-    format!("{number:>4}{dots:3} {text:width$} {after:>7} {loss:>7}  {advice}").trim_end().into()
+    let score = match after.rule_winner() {
+        Some(Color::Red) => "+rule".into(),
+        Some(Color::Black) => "-rule".into(),
+        None => after.to_string(),
+    };
+    let (number, note) = (position.move_number(), note(verdict, notation));
+    format!("{number:>4}{dots:3} {text:width$} {score:>7} {loss:>7}  {note}").trim_end().into()
+}
+
+fn note(verdict: &Verdict, notation: Notation) -> String {
+    let Verdict { position, before, after, best_line, mark, flaw, .. } = verdict;
+    let fault = match (mark, flaw) {
+        (Some(mark), Some(flaw)) => format!("{}: {flaw}", mark.name()),
+        (Some(mark), None) => mark.name().to_owned(),
+        (None, Some(flaw)) => format!("It {flaw}"),
+        (None, None) => return after.rule_winner().map(|_| after.describe()).unwrap_or_default(),
+    };
+    format!("{fault}. Better: {} ({})", notation.write_line(position, best_line), before.describe())
 }
 
 fn summary(side: Color, summary: &Summary) -> String {

@@ -1,0 +1,144 @@
+//! What is wrong with a move, as far as its line and the best one show it.
+
+use std::fmt;
+
+use super::Prospect;
+use super::finding::LINE_PLIES;
+use crate::board::{Kind, Move, Position};
+use crate::search::Score;
+
+/// A mate that a player can be asked to see, in moves.
+const SHORT_MATE: u32 = 5;
+/// A mate that comes no more than this many moves sooner or later is the same mate to a player.
+const MATE_SLACK: i32 = 2;
+/// Soldiers come and go in any line, so less than this explains nothing.
+const LEAST_MATERIAL: i32 = worth(Kind::Advisor);
+
+/// What is wrong with a move. It displays as a phrase, such as `allows mate in 3`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// The opponent can now mate in this many moves.
+    AllowsMate(u32),
+    /// There was a mate in this many moves.
+    MissesMate(u32),
+    /// The mover can now be made to lose by perpetual check or chase.
+    LosesByRule,
+    /// The opponent could have been made to lose in that way.
+    MissesRuleWin,
+    /// It gives up material.
+    LosesPiece {
+        /// The most valuable piece that is lost.
+        piece: Kind,
+        /// The most valuable one that is won for it.
+        in_return: Option<Kind>,
+    },
+    /// The best move would have won this piece.
+    MissesPiece(Kind),
+}
+
+impl Flaw {
+    /// Both lines are legal in `position`.
+    pub(super) fn of(position: &Position, played: &Prospect, best: &Prospect) -> Option<Self> {
+        if played.score.advantage().and(best.score.advantage()).is_some() {
+            Self::of_material(position, &played.line, &best.line)
+        } else {
+            Self::of_scores(played.score, best.score)
+        }
+    }
+
+    /// What the scores tell by themselves.
+    pub(super) fn of_scores(played: Score, best: Score) -> Option<Self> {
+        let apart = |a: i32, b: i32| a.abs_diff(b) > MATE_SLACK as u32;
+        match (played, best) {
+            (own, best) if own >= best => None,
+            (Score::Mate(a), Score::Mate(b)) if (a > 0) == (b > 0) && !apart(a, b) => None,
+            (Score::Mate(moves @ ..0), _) => Some(Self::AllowsMate(moves.unsigned_abs())),
+            (_, Score::Mate(moves @ 1..)) => Some(Self::MissesMate(moves.unsigned_abs())),
+            (own, _) if own.is_rule_loss() => Some(Self::LosesByRule),
+            (_, best) if best.is_rule_win() => Some(Self::MissesRuleWin),
+            _ => None,
+        }
+    }
+
+    fn of_material(position: &Position, played: &[Move], best: &[Move]) -> Option<Self> {
+        // Each line is given the benefit of the doubt against the accusation.
+        let played = Trade::readings(position, played).into_iter().max_by_key(Trade::balance)?;
+        let best = Trade::readings(position, best).into_iter().min_by_key(Trade::balance)?;
+        if best.balance() - played.balance() < LEAST_MATERIAL {
+            None
+        } else if played.balance() <= -LEAST_MATERIAL && -played.balance() >= best.balance() {
+            let (piece, in_return) = (played.dearest(-1)?, played.dearest(1));
+            Some(Self::LosesPiece { piece, in_return })
+        } else {
+            best.dearest(1).filter(|_| best.balance() >= LEAST_MATERIAL).map(Self::MissesPiece)
+        }
+    }
+
+    pub(super) fn is_short_mate(self) -> bool {
+        matches!(self, Self::AllowsMate(..=SHORT_MATE) | Self::MissesMate(..=SHORT_MATE))
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let one = |kind| {
+            let is_vowel = matches!(kind, Kind::Advisor | Kind::Elephant);
+            format!("{} {kind}", if is_vowel { "an" } else { "a" })
+        };
+        match *self {
+            Self::AllowsMate(moves) => write!(f, "allows mate in {moves}"),
+            Self::MissesMate(moves) => write!(f, "misses a mate in {moves}"),
+            Self::LosesByRule => f.write_str("loses by the repetition rule"),
+            Self::MissesRuleWin => f.write_str("misses a win by the repetition rule"),
+            Self::LosesPiece { piece, in_return: None } => write!(f, "loses {}", one(piece)),
+            Self::LosesPiece { piece, in_return: Some(other) } => {
+                write!(f, "loses {} for {}", one(piece), one(other))
+            }
+            Self::MissesPiece(piece) => write!(f, "misses the capture of {}", one(piece)),
+        }
+    }
+}
+
+/// In soldiers, as players count.
+const fn worth(kind: Kind) -> i32 {
+    match kind {
+        Kind::Chariot => 9,
+        Kind::Horse | Kind::Cannon => 4,
+        Kind::Advisor | Kind::Elephant => 2,
+        Kind::Soldier | Kind::General => 1,
+    }
+}
+
+/// For each kind, how many more pieces a side has taken than lost.
+#[derive(Clone, Copy, Default)]
+struct Trade([i32; Kind::ALL.len()]);
+
+impl Trade {
+    /// What the side to move gets from `line`. A line that was cut may stop halfway through an
+    /// exchange, so it is also read without the captures at its end.
+    fn readings(start: &Position, line: &[Move]) -> [Self; 2] {
+        let (mut position, us) = (start.clone(), start.side_to_move());
+        let (mut whole, mut quiet) = (Self::default(), Self::default());
+        for &mv in line {
+            match position.piece_at(mv.to) {
+                Some(it) => whole.0[it.kind().index()] += if it.color() == us { -1 } else { 1 },
+                None => quiet = whole,
+            }
+            position.make(mv);
+        }
+        [whole, if line.len() < LINE_PLIES { whole } else { quiet }]
+    }
+
+    fn balance(&self) -> i32 {
+        Kind::ALL.into_iter().map(|kind| self.0[kind.index()] * worth(kind)).sum()
+    }
+
+    /// The most valuable kind that is won (1) or lost (-1), leaving out even exchanges.
+    fn dearest(&self, sign: i32) -> Option<Kind> {
+        let count = |kind: Kind| sign * self.0[kind.index()];
+        let peers = |kind| Kind::ALL.into_iter().filter(move |&it| worth(it) == worth(kind));
+        let is_net = |&kind: &Kind| count(kind) > 0 && peers(kind).map(count).sum::<i32>() > 0;
+        Kind::ALL.into_iter().filter(is_net).max_by_key(|&kind| worth(kind))
+    }
+}
