@@ -167,6 +167,21 @@ impl Engine {
         }
     }
 
+    /// Whether it accepts a draw that the side to move offers it. It takes two searches.
+    ///
+    /// It weighs an offer on its own turn, so it first supposes the best move for its opponent.
+    pub fn accepts_draw(&mut self, game: &Game, limits: Limits, signals: &Signals) -> bool {
+        let mut search = |game: &Game| {
+            self.analyze(&Request::new(game.clone()).with_limits(limits), signals, |_| {})
+        };
+        let Some(best) = search(game).best_move() else { return false };
+        let mut game = game.clone();
+        game.make(best);
+        let etiquette = Etiquette { draw_offered: true, ..Etiquette::default() };
+        game.legal_moves().is_empty()
+            || etiquette.gesture(&game, &search(&game)) == Some(Gesture::Draw)
+    }
+
     /// A view of the hash table that another thread can use during a search.
     #[cfg(feature = "cli")]
     pub(crate) fn table_reader(&self) -> crate::search::TableReader {

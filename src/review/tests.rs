@@ -152,7 +152,7 @@ fn progress_is_told_once_for_each_position_and_a_stop_leaves_nothing() {
     let (game, signals, mut told) = (careless_game(1), Signals::default(), Vec::new());
     let (engine, limits) = (&mut Engine::default(), Limits::depth(1));
     let findings = examine(&game, engine, limits, &signals, |done| told.push(done)).unwrap();
-    assert_eq!(told, Vec::from_iter(0..findings.len()));
+    assert_eq!(told, (0..findings.len()).collect::<Vec<_>>());
     let stop_halfway = |done| _ = (done == game.plies() / 2).then(|| signals.stop());
     assert_eq!(examine(&game, engine, limits, &signals, stop_halfway), None);
 }

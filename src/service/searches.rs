@@ -10,7 +10,7 @@ use serde_json::json;
 use super::Refusal;
 use super::order::{self, Played};
 use super::view::{Analysis, ReviewView, Step, json_text};
-use crate::engine::{Engine, Etiquette, Gesture, Level};
+use crate::engine::{Engine, Level};
 use crate::review::{self, Review};
 use crate::rules::Game;
 use crate::search::{Limits, Request, Signals};
@@ -128,7 +128,9 @@ impl Search {
                 }
             }
             Task::Draw => {
-                feed(json_text(&json!({ "accepted": accepts_draw(game, engine, signals) })));
+                let accepted =
+                    engine.accepts_draw(&game, Limits::move_time(MOVE_TIME / 4), signals);
+                feed(json_text(&json!({ "accepted": accepted })));
             }
             Task::Analyze { lines } => {
                 engine.analyze(&Request { lines, ..lasting(ANALYSIS_TIME) }, signals, |report| {
@@ -145,18 +147,6 @@ impl Search {
             }
         }
     }
-}
-
-/// The engine weighs an offer on its own turn, so it first supposes the best move for its opponent.
-fn accepts_draw(mut game: Game, engine: &mut Engine, signals: &Signals) -> bool {
-    let mut search = |game: &Game| {
-        let request = Request::new(game.clone()).with_limits(Limits::move_time(MOVE_TIME / 4));
-        engine.analyze(&request, signals, |_| {})
-    };
-    let Some(best) = search(&game).best_move() else { return false };
-    game.make(best);
-    let etiquette = Etiquette { draw_offered: true, ..Etiquette::default() };
-    game.legal_moves().is_empty() || etiquette.gesture(&game, &search(&game)) == Some(Gesture::Draw)
 }
 
 fn within<T: PartialOrd + Display>(

@@ -130,3 +130,18 @@ fn bad_input_is_named_and_nothing_is_searched() {
         assert_eq!(run(&[&["analyze"], args].concat()).failed(1, cause).stdout, "");
     }
 }
+
+#[test]
+fn a_win_by_the_repetition_rule_is_words_for_people_and_a_number_in_json() {
+    let chase = "5k3/9/c8/9/9/9/9/1R7/9/3K5 w moves b2a2 a7b7 a2b2 b7a7 b2a2 a7b7 a2b2";
+    let table = run(&["analyze", chase, "--depth", "2"]).succeeded().stdout;
+    let batch = crate::support::feed(&["analyze", "-", "--depth", "2"], chase).succeeded().stdout;
+    for said in [&table, &batch] {
+        assert!(
+            said.contains("Black wins by the repetition rule") && !said.contains("+19"),
+            "{said}"
+        );
+    }
+    assert!(table.contains(" rule win "), "{table}");
+    assert!(analyze(chase, "--depth 2")["lines"][0]["score"]["cp"].as_i64().unwrap() > 19_000);
+}

@@ -159,3 +159,101 @@ fn a_bad_start_is_refused() {
     play(&["--fen", "4k4/9/9/9/9/9/9/9/9/4K4 w"], "").failed(1, "face each other");
     play(&["--book", "no such book"], "").failed(1, "no such book");
 }
+
+#[test]
+fn a_new_game_leaves_a_way_back_to_the_old_one_and_spares_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.pgn").display().to_string();
+    let typed = format!("h2e2\nsave {path}\nnew green\nnew\nsave {path}\nresign\nnew BLACK\n");
+    let run = play(&[], &typed).failed(1, "exists already");
+    assert_eq!(saved_game(&path).moves().len(), 2);
+    let texts = ["`new red`", "--moves \"h2e2 ", "You play Red", "Move 1: Red", "You play Black"];
+    let texts = [&texts[..], &["Chuhe plays", "Move 1: Black to move", "--side black"]].concat();
+    assert_says_in_order(Run { status: Some(0), stderr: String::new(), ..run }, &texts);
+}
+
+#[test]
+fn a_draw_is_accepted_only_by_an_engine_that_is_not_ahead() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.pgn").display().to_string();
+    let ahead = ["--fen", "3aka3/9/4b4/9/9/9/9/9/R8/3K5 w"];
+    let run = play(&ahead, &format!("draw\ndraw\nsave {path}\nundo\n"));
+    assert_says_in_order(run, &["1/2-1/2: draw by agreement", "game is over", "Red to move"]);
+    assert_eq!(saved_game(&path).result(), GameResult::Draw);
+    let behind = ["--fen", "r2aka3/9/4b4/9/9/9/9/4B4/4A4/5K3 w"];
+    assert_says_in_order(play(&behind, "draw\nresign\n"), &["declines", "Red resigns"]);
+}
+
+#[test]
+fn flip_turns_the_board_and_level_changes_the_opponent() {
+    let run = play(&[], "flip\nlevel\nlevel 11\nlevel x\nlevel 2\nh2e2\nflip\n");
+    let (red, black) = ("a  b  c", "i  h  g");
+    let levels = ["level 5.", "from 1 to 10", "from 1 to 10", "level 2."];
+    assert_says_in_order(run, &[&[red, black], &levels[..], &[black, red, "--level 2"]].concat());
+
+    let run = play(&["--level", "1", "--fen", MATE_IN_ONE], "level 10\nnew black\n");
+    assert_says_in_order(run, &["against level 10", "Red wins by"]);
+}
+
+#[test]
+fn it_speaks_chinese_and_vietnamese() {
+    let typed = "帮助\nb0d1\n什么\n炮二平五\n难度3\n提示\n认输\n悔棋\n新局 黑方\n退出\n";
+    let said =
+        ["你执红方，难度 5", "翻转棋盘", "蹩马腿", "不是着法", "你走 炮二平五 (h2e2)", "楚河走"];
+    let more = ["当前难度：3", "提示：", "0-1：红方认输", "红方走棋", "--language zh", "你执黑方"];
+    let run = play(&["--language", "zh"], typed);
+    assert!(!run.stdout.contains(['{', '}']), "{}", run.stdout);
+    assert_says_in_order(run, &[&said[..], &more].concat());
+
+    let run = play(&["--language", "vi"], "b0d1\nP2-5\nCẤP ĐỘ 3\nxin thua\nĐi lại\n");
+    let said = ["Bạn cầm quân Đỏ", "Mã bị cản chân", "Bạn đi P2-5 (h2e2)", "tại: 3", "Đỏ xin thua"];
+    assert_says_in_order(run, &[&said[..], &["Nước 2: Đỏ đi."]].concat());
+    assert_says_in_order(play(&["--language", "zh", "--fen", MATED], ""), &["黑方被将死，红方胜"]);
+}
+
+/// Types each text at a prompt of its own, in a terminal with this locale, and returns all that shows.
+#[cfg(target_os = "linux")]
+fn type_at_a_terminal(locale: &str, texts: &[&[u8]]) -> String {
+    use std::io::Read;
+    use std::os::fd::FromRawFd;
+    use std::ptr::{null, null_mut};
+
+    let (mut ours, mut theirs) = (0, 0);
+    // SAFETY: the two descriptors are written by a call that succeeds, and nothing else owns them.
+    let [mut ours, theirs] = unsafe {
+        assert_eq!(libc::openpty(&raw mut ours, &raw mut theirs, null_mut(), null(), null()), 0);
+        [ours, theirs].map(|fd| std::fs::File::from_raw_fd(fd))
+    };
+    let mut child = std::process::Command::new(crate::support::CHUHE)
+        .args(["play", "--depth", "1"])
+        .env_clear()
+        .envs([("TERM", "xterm"), ("LANG", locale)])
+        .stdin(theirs.try_clone().unwrap())
+        .stdout(theirs)
+        .spawn()
+        .unwrap();
+    // The editor turns bracketed paste on whenever it begins a line.
+    let prompts = |shown: &[u8]| String::from_utf8_lossy(shown).matches("\x1b[?2004h").count();
+    let (mut shown, mut chunk, mut typed) = (Vec::new(), [0; 4096], 0);
+    while let Ok(length @ 1..) = ours.read(&mut chunk) {
+        shown.extend(&chunk[..length]);
+        if prompts(&shown) > typed {
+            ours.write_all(texts.get(typed).unwrap_or(&&b"\x04"[..])).unwrap();
+            typed += 1;
+        }
+    }
+    assert!(child.wait().unwrap().success());
+    String::from_utf8_lossy(&shown).into()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn at_a_terminal_lines_are_edited_and_the_locale_counts() {
+    let (mended, recalled) = ("炮二五\x1b[D平\r".as_bytes(), b"\x1b[A\x1b[A\r");
+    let pasted = b"\x1b[200~level 2\nlevel 3\x1b[201~\r";
+    let shown = type_at_a_terminal("C", &[mended, b"undo\r", recalled, b"\xff", pasted, b"h\x03"]);
+    assert_eq!(shown.matches("You play C2.5").count(), 2, "{shown}");
+    let rest = ["not UTF-8", "at level 2", "at level 3", "To resume"];
+    assert!(rest.iter().all(|text| shown.contains(text)), "{shown}");
+    assert!(type_at_a_terminal("zh_CN.UTF-8", &[]).contains("你执红方"));
+}

@@ -69,7 +69,7 @@ fn the_table_lines_up_in_chinese() {
         before.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum::<usize>() + end.len()
     };
     assert_eq!(columns(row, "%"), columns(&table[table.find("\n   ").unwrap() + 1..], "loss"));
-    assert!(row.contains("Blunder. Better: "), "{row}");
+    assert!(row.contains("Blunder") && row.contains(". Better: "), "{row}");
 }
 
 #[test]
@@ -102,8 +102,8 @@ fn text_from_a_game_stays_text() {
 
     let page = fs::read_to_string(html).unwrap();
     assert!(page.contains("id=planted") && !page.contains("<b id") && !page.contains("<!--"));
-    // One for the code and one for the game, and nothing that is loaded from elsewhere.
-    assert_eq!((page.matches("</script>").count(), page.contains(" src=")), (2, false));
+    // One each for the modules, the code and the game, and nothing that is loaded from elsewhere.
+    assert_eq!((page.matches("</script>").count(), page.contains(" src=")), (3, false));
 }
 
 #[test]

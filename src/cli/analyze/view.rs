@@ -9,6 +9,7 @@ use crate::cli::shared::output::{printable, say, say_json};
 use crate::cli::shared::setup::Particulars;
 use crate::eval::Chances;
 use crate::notation::{Notation, Setup};
+use crate::review::Standing;
 use crate::rules::Game;
 use crate::search::{Bound, Line, Report, Score};
 
@@ -63,7 +64,8 @@ impl View {
         let (mv, text) = (best.pv[0], self.moves(game, &best.pv[..1]));
         let alias =
             if self.0.notation == Notation::Iccs { String::new() } else { format!(" ({mv})") };
-        say(format_args!("\nBest move: {text}{alias}, score {}", score(best)))?;
+        let worth = rule_win(game, best).unwrap_or_else(|| format!("score {}", score(best)));
+        say(format_args!("\nBest move: {text}{alias}, {worth}"))?;
         let side = game.position().side_to_move();
         let [win, draw, loss] = wdl(game, best).map(|thousandths| f64::from(thousandths) / 10.0);
         say(format_args!("{side} wins {win:.0}%, draws {draw:.0}%, loses {loss:.0}%"))
@@ -79,7 +81,8 @@ impl View {
         }
         report.lines.iter().try_for_each(|line| {
             let (depth, moves) = (report.depth, self.moves(game, &line.pv));
-            say(format_args!("  depth {depth}  {}  {moves}", score(line)))
+            let worth = rule_win(game, line).unwrap_or_else(|| score(line));
+            say(format_args!("  depth {depth}  {worth}  {moves}"))
         })
     }
 
@@ -127,6 +130,12 @@ fn wdl(game: &Game, line: &Line) -> [u32; 3] {
     [win, draw, loss]
 }
 
+/// A win by the repetition rule, in full words.
+fn rule_win(game: &Game, line: &Line) -> Option<String> {
+    let standing = Standing::new(line.score, game.position());
+    standing.rule_winner().map(|_| standing.describe())
+}
+
 fn score(line: &Line) -> String {
     let bound = match line.bound {
         Bound::Exact => "",
@@ -134,6 +143,8 @@ fn score(line: &Line) -> String {
         Bound::Upper => "<=",
     };
     match line.score {
+        score if score.is_rule_win() => format!("{bound}rule win"),
+        score if score.is_rule_loss() => format!("{bound}rule loss"),
         Score::Cp(value) => format!("{bound}{value:+}"),
         Score::Mate(moves) => format!("{bound}mate {moves}"),
     }

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 
-use super::command::HELP;
+use super::language::Language;
+use super::phrases::HELP;
 use crate::cli::shared::diagram::Glyphs;
 use crate::cli::shared::flags::{MoveFlags, RuleFlags, depth_up_to, seconds};
 use crate::engine::Level;
 use crate::search::MAX_DEPTH;
 
 #[derive(clap::Args)]
-#[command(after_help = HELP)]
+#[command(after_help = Language::En.word(HELP))]
 pub struct Args {
     /// The side that you play [default: the side to move]
     #[arg(long, value_enum, ignore_case = true)]
@@ -40,6 +41,9 @@ pub struct Args {
     /// How to draw the pieces [default: chinese with a Chinese notation, else letters]
     #[arg(long, value_enum, value_name = "STYLE")]
     pub board: Option<Glyphs>,
+    /// The language of the messages, which also chooses the notation [default: the system's]
+    #[arg(long, alias = "lang", value_enum, ignore_case = true)]
+    pub language: Option<Language>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

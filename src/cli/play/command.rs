@@ -1,47 +1,69 @@
-//! What the player can type.
+//! What the player can type. Every language's words work at any time.
 
-use std::path::Path;
+use crate::board::Color;
 
-pub const HELP: &str = "\
-Type a move in any notation, such as h2e2, C2.5, 炮二平五 or P2-5, or one of these:
-  undo       take back your last move, or your resignation
-  hint       ask for the best move
-  moves      list the legal moves
-  board      show the board again, with its FEN
-  resign     give up the game
-  save FILE  write the game as PGN
-  help       show this list
-  quit       leave";
-
-pub enum Command<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Command {
     /// Any text that is no other command.
-    Move(&'a str),
+    Move,
     Undo,
     Hint,
     Moves,
     Board,
+    Flip,
+    Draw,
     Resign,
-    Save(Option<&'a Path>),
+    New,
+    Level,
+    Save,
     Help,
     Quit,
 }
 
-impl<'a> Command<'a> {
-    pub fn read(line: &'a str) -> Self {
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        // A terminal puts quotes around a file that is dropped on it.
-        let rest = rest.trim().trim_matches(['"', '\'']);
-        match (word.to_ascii_lowercase().as_str(), rest) {
-            ("undo", "") => Self::Undo,
-            ("hint", "") => Self::Hint,
-            ("moves", "") => Self::Moves,
-            ("board" | "fen", "") => Self::Board,
-            ("resign", "") => Self::Resign,
-            ("save", "") => Self::Save(None),
-            ("save", name) => Self::Save(Some(Path::new(name))),
-            ("help" | "?", "") => Self::Help,
-            ("quit" | "exit", "") => Self::Quit,
-            _ => Self::Move(line),
-        }
+const NAMES: [(Command, &[&str]); 12] = [
+    (Command::Undo, &["undo", "悔棋", "đi lại"]),
+    (Command::Hint, &["hint", "提示", "gợi ý"]),
+    (Command::Moves, &["moves", "着法", "著法", "các nước"]),
+    (Command::Board, &["board", "fen", "棋盘", "棋盤", "bàn cờ"]),
+    (Command::Flip, &["flip", "翻转", "翻轉", "xoay"]),
+    (Command::Draw, &["draw", "提和", "xin hòa", "xin hoà"]),
+    (Command::Resign, &["resign", "认输", "認輸", "xin thua"]),
+    (Command::New, &["new", "新局", "ván mới"]),
+    (Command::Level, &["level", "难度", "難度", "cấp độ"]),
+    (Command::Save, &["save", "保存", "lưu"]),
+    (Command::Help, &["help", "?", "？", "帮助", "幫助", "trợ giúp"]),
+    (Command::Quit, &["quit", "exit", "退出", "thoát"]),
+];
+
+impl Command {
+    /// The command in a line, and what it is given.
+    pub fn read(line: &str) -> (Self, &str) {
+        let named = |command: Self, name: &str| {
+            let (start, rest) = line.split_at_checked(name.len())?;
+            // Chinese needs no space between words.
+            let is_unspaced = name.chars().all(|it| it.len_utf8() == 3);
+            let has_value = matches!(command, Self::New | Self::Level | Self::Save)
+                && (is_unspaced || rest.starts_with(char::is_whitespace));
+            // A terminal puts quotes around a file that is dropped on it.
+            let value = rest.trim().trim_matches(['"', '\'']);
+            (start.to_lowercase() == name && (rest.is_empty() || has_value))
+                .then_some((command, value))
+        };
+        let find =
+            |&(command, names): &(Self, &[&str])| names.iter().find_map(|it| named(command, it));
+        NAMES.iter().find_map(find).unwrap_or((Self::Move, line))
+    }
+
+    /// Whether it makes sense only while the game goes on.
+    pub fn needs_play(self) -> bool {
+        matches!(self, Self::Move | Self::Hint | Self::Moves | Self::Draw | Self::Resign)
+    }
+}
+
+pub fn read_side(text: &str) -> Option<Color> {
+    match text.to_lowercase().trim_end_matches('方') {
+        "red" | "红" | "紅" | "đỏ" => Some(Color::Red),
+        "black" | "黑" | "đen" => Some(Color::Black),
+        _ => None,
     }
 }

@@ -3,9 +3,14 @@
 mod args;
 mod command;
 mod contest;
+mod keyboard;
+mod language;
 mod opponent;
+mod phrases;
 mod resume;
+mod screen;
 mod session;
+mod terms;
 
 use std::time::Duration;
 
@@ -19,12 +24,14 @@ pub use args::Args;
 use args::Side;
 use contest::Contest;
 use opponent::Opponent;
+use screen::Screen;
 use session::Session;
 
 /// Enough to vary the opening, and too little to give anything away.
 const VARIETY: u16 = 10;
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    let screen = Screen::new(args);
     let game = setup::read_under(&args.fen, &args.moves, args.rules).map_err(Failure::input)?.game;
     let player = match args.side {
         Some(Side::Red) => Color::Red,
@@ -32,8 +39,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         None => game.position().side_to_move(),
     };
     let books = args.book.iter().map(Book::open);
+    let level = Level::new(args.level).unwrap_or_default();
     let settings = Settings {
-        level: Level::new(args.level).unwrap_or_default(),
+        level,
         variety: VARIETY,
         books: books.collect::<Result<_, _>>().map_err(Failure::input)?,
         ..Settings::default()
@@ -41,5 +49,5 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let move_time = args.time.or(Some(Duration::from_secs(1)));
     let limits = Limits { move_time, depth: args.depth, ..Limits::default() };
     let opponent = Opponent::new(settings, limits)?;
-    Session::new(Contest::new(game, player, args.level), opponent, args).run()
+    Session::new(Contest::new(game, player, level), opponent, screen, args).run()
 }

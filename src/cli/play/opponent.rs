@@ -2,7 +2,7 @@
 
 use crate::board::Move;
 use crate::cli::shared::{Failure, interrupt};
-use crate::engine::{Engine, Settings};
+use crate::engine::{Engine, Level, Settings};
 use crate::rules::Game;
 use crate::search::{Limits, Report, Request};
 
@@ -16,6 +16,17 @@ impl Opponent {
         let engine =
             Engine::new(settings).map_err(|error| Failure::at("cannot start the engine", error))?;
         Ok(Self { engine, limits })
+    }
+
+    pub fn set_level(&mut self, level: Level) {
+        // Only a change of the hash table can be refused.
+        _ = self.engine.configure(|settings| settings.level = level);
+    }
+
+    /// Whether it agrees to a draw that the side to move offers. Not after Ctrl-C.
+    pub fn accepts_draw(&mut self, game: &Game) -> bool {
+        let signals = interrupt::signals();
+        self.engine.accepts_draw(game, self.limits, signals) && !signals.is_stopped()
     }
 
     /// Its move at its level. None after Ctrl-C.

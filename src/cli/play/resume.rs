@@ -13,7 +13,6 @@ pub fn command(contest: &Contest, args: &Args) -> String {
     let (game, limit) = (&contest.game, args.rules.no_capture_limit);
     let start = game.start();
     let moves = Notation::Iccs.write_line(&start, &game.moves().collect::<Vec<_>>());
-    let board = args.board.and_then(|glyphs| glyphs.to_possible_value());
     let book = args.book.as_ref().map(|path| printable(&path.display().to_string()));
     let flags = [
         ("side", Some(contest.player.to_string().to_lowercase())),
@@ -23,10 +22,15 @@ pub fn command(contest: &Contest, args: &Args) -> String {
         ("book", book.and_then(|path| Some(shlex::try_quote(&path).ok()?.into_owned()))),
         ("no-capture-limit", (limit != DEFAULT_NO_CAPTURE_LIMIT).then(|| limit.to_string())),
         ("notation", args.moves.notation.map(|notation| notation.name().to_owned())),
-        ("board", board.map(|value| value.get_name().to_owned())),
+        ("board", name(args.board)),
+        ("language", name(args.language)),
         ("fen", (start != Position::default()).then(|| format!("\"{start}\""))),
         ("moves", Some(format!("\"{moves}\""))),
     ];
     let flags = flags.into_iter().filter_map(|(name, value)| Some(format!("--{name} {}", value?)));
     format!("chuhe play {}", flags.collect::<Vec<_>>().join(" "))
+}
+
+fn name(value: Option<impl ValueEnum>) -> Option<String> {
+    Some(value?.to_possible_value()?.get_name().to_owned())
 }

@@ -1,87 +1,93 @@
-//! The conversation: the board, the player's commands and the engine's replies.
+//! The conversation: the player's commands and the engine's replies.
 
-use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Receiver, sync_channel};
-use std::thread;
 
 use super::args::Args;
-use super::command::{Command, HELP};
-use super::contest::Contest;
+use super::command::{Command, read_side};
+use super::contest::{Contest, Ending};
+use super::keyboard::Keyboard;
+use super::language::Phrase;
 use super::opponent::Opponent;
-use super::resume;
-use crate::board::{Move, excerpt};
-use crate::cli::shared::diagram::{Look, Viewpoint};
-use crate::cli::shared::lines::{Line, Lines};
+use super::screen::Screen;
+use super::{phrases, resume, terms};
+use crate::board::Move;
 use crate::cli::shared::output::{complain, printable, say};
 use crate::cli::shared::output_file::OutputFile;
 use crate::cli::shared::{Failure, interrupt};
-use crate::notation::{MoveError, Notation};
+use crate::engine::Level;
 
 pub struct Session<'a> {
     args: &'a Args,
     contest: Contest,
     opponent: Opponent,
-    look: Look,
+    screen: Screen,
     /// The files that this game has been saved to, which are the only ones that it may replace.
     saved_to: Vec<PathBuf>,
     has_failed_to_save: bool,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(contest: Contest, opponent: Opponent, args: &'a Args) -> Self {
-        let look = Look::new(args.moves.notation, args.board);
-        Self { args, contest, opponent, look, saved_to: vec![], has_failed_to_save: false }
+    pub fn new(contest: Contest, opponent: Opponent, screen: Screen, args: &'a Args) -> Self {
+        Self { args, contest, opponent, screen, saved_to: vec![], has_failed_to_save: false }
     }
 
     /// Plays until `quit`, Ctrl-C or the end of the input.
     pub fn run(mut self) -> Result<(), Failure> {
-        let (signals, lines) = (interrupt::signals(), read_in_background()?);
-        let Contest { player, level, .. } = self.contest;
-        say(format_args!("You play {player} against level {level}. Type a move, or `help`."))?;
+        let conversation = self.converse();
+        conversation.and(self.say_how_to_resume())?;
+        if self.has_failed_to_save {
+            return Err(Failure::input(self.screen.language.word(phrases::NOT_SAVED)));
+        }
+        Ok(())
+    }
+
+    fn converse(&mut self) -> Result<(), Failure> {
+        let (signals, mut keyboard) = (interrupt::signals(), Keyboard::open()?);
+        self.screen.welcome(&self.contest)?;
         self.move_on()?;
-        while !signals.is_stopped() {
-            prompt("> ")?;
-            let Some(line) = interrupt::receive(&lines) else {
-                prompt("\n")?;
-                break;
-            };
-            match line?.text.as_deref().map(Command::read) {
-                Ok(Command::Quit) => break,
-                Ok(command) => self.obey(&command)?,
+        while !signals.is_stopped()
+            && let Some(line) = keyboard.read(self.screen.language)?
+        {
+            match line.as_deref().map(Command::read) {
+                Ok((Command::Quit, _)) => break,
+                Ok((command, text)) => self.obey(command, text)?,
                 Err(error) => say(error)?,
             }
         }
-        self.say_how_to_resume()?;
-        if self.has_failed_to_save { Err(Failure::input("the game was not saved")) } else { Ok(()) }
+        Ok(())
     }
 
-    fn obey(&mut self, command: &Command) -> Result<(), Failure> {
-        let is_over = self.contest.ending().is_some();
-        match *command {
-            Command::Move(_) | Command::Hint | Command::Moves | Command::Resign if is_over => {
-                say("The game is over. You can `undo`, `save FILE` or `quit`.")
+    fn obey(&mut self, command: Command, text: &str) -> Result<(), Failure> {
+        let Self { contest, opponent, screen, .. } = self;
+        match command {
+            _ if command.needs_play() && contest.ending().is_some() => {
+                screen.say(phrases::IS_OVER, &[])
             }
-            Command::Move(text) => self.try_move(text),
-            Command::Hint => match self.opponent.hint(&self.contest.game) {
-                Some(mv) => say(format_args!("Hint: {}", self.spell(mv))),
+            Command::Move => {
+                match screen.notation.unwrap_or_default().read_move(contest.game.position(), text) {
+                    Ok(mv) => self.play(phrases::YOU_PLAY, mv).and_then(|()| self.move_on()),
+                    Err(error) => screen.refuse(text, error),
+                }
+            }
+            Command::Hint => match opponent.hint(&contest.game) {
+                Some(mv) => screen.say_move(phrases::HINT, contest.game.position(), mv),
                 None => Ok(()),
             },
-            Command::Moves => {
-                let game = &self.contest.game;
-                let write = |&mv| self.look.notation.write_move(game.position(), mv);
-                let moves: Vec<_> = game.legal_moves().iter().map(write).collect();
-                moves.chunks(8).try_for_each(|row| say(row.join("  ")))
+            Command::Moves => screen.list_moves(&contest.game),
+            Command::Draw if opponent.accepts_draw(&contest.game) => self.declare(Ending::Agreed),
+            Command::Draw => screen.say(phrases::DECLINED, &[]),
+            Command::Resign => self.declare(Ending::Resigned(self.contest.player)),
+            Command::Undo if contest.undo() => screen.show(contest),
+            Command::Undo => screen.say(phrases::NOTHING_TO_UNDO, &[]),
+            Command::Board => screen.show(contest).and_then(|()| say(contest.game.position())),
+            Command::Flip => {
+                screen.is_flipped ^= true;
+                screen.show(contest)
             }
-            Command::Resign => {
-                self.contest.has_resigned = true;
-                self.say_state()
-            }
-            Command::Undo if self.contest.undo() => self.show(),
-            Command::Undo => say("There is no move of yours to take back."),
-            Command::Board => self.show().and_then(|()| say(self.contest.game.position())),
-            Command::Save(path) => {
-                let saved = self.save(path);
+            Command::New => self.restart(text),
+            Command::Level => self.set_level(text),
+            Command::Save => {
+                let saved = self.save(text);
                 self.has_failed_to_save = saved.is_err();
                 match saved {
                     Err(Failure::Input(cause) | Failure::Usage(cause)) => {
@@ -91,19 +97,8 @@ impl<'a> Session<'a> {
                     other => other,
                 }
             }
-            Command::Help => say(HELP),
+            Command::Help => screen.say(phrases::HELP, &[]),
             Command::Quit => Ok(()),
-        }
-    }
-
-    fn try_move(&mut self, text: &str) -> Result<(), Failure> {
-        let position = self.contest.game.position();
-        match self.args.moves.notation.unwrap_or_default().read_move(position, text) {
-            Ok(mv) => self.play("You play", mv).and_then(|()| self.move_on()),
-            Err(error @ MoveError::Unreadable) => {
-                say(format_args!("`{}` is {error}. Type `help` for the commands.", excerpt(text)))
-            }
-            Err(error) => say(format_args!("You cannot play `{}`: {error}.", excerpt(text))),
         }
     }
 
@@ -111,50 +106,59 @@ impl<'a> Session<'a> {
     fn move_on(&mut self) -> Result<(), Failure> {
         if !self.contest.is_players_turn() && self.contest.ending().is_none() {
             let Some(mv) = self.opponent.reply(&self.contest.game) else { return Ok(()) };
-            self.play("Chuhe plays", mv)?;
+            self.play(phrases::ENGINE_PLAYS, mv)?;
         }
-        self.show()
+        self.screen.show(&self.contest)
     }
 
-    fn play(&mut self, who_plays: &str, mv: Move) -> Result<(), Failure> {
-        let text = self.spell(mv);
+    fn play(&mut self, phrase: Phrase, mv: Move) -> Result<(), Failure> {
+        let before = self.contest.game.position().clone();
         self.contest.game.play(mv).map_err(Failure::input)?;
-        say(format_args!("{who_plays} {text}."))
+        self.screen.say_move(phrase, &before, mv)
     }
 
-    fn show(&self) -> Result<(), Failure> {
-        let game = &self.contest.game;
-        let viewpoint = Viewpoint {
-            side: self.contest.player,
-            last_move: game.moves().next_back(),
-            numbers_files: self.look.notation != Notation::Iccs,
+    fn declare(&mut self, ending: Ending) -> Result<(), Failure> {
+        self.contest.declared = Some(ending);
+        self.screen.say_state(&self.contest)
+    }
+
+    fn restart(&mut self, side: &str) -> Result<(), Failure> {
+        let Some(player) = read_side(side).or(side.is_empty().then_some(self.contest.player))
+        else {
+            return self.screen.say(phrases::BAD_SIDE, &[]);
         };
-        say(format_args!("\n{}\n", viewpoint.diagram(game.position(), self.look.glyphs)))?;
-        self.say_state()
+        self.say_how_to_resume()?;
+        self.contest.restart(player);
+        self.saved_to.clear();
+        self.screen.is_flipped = false;
+        self.screen.welcome(&self.contest)?;
+        self.move_on()
     }
 
-    fn say_state(&self) -> Result<(), Failure> {
-        let game = &self.contest.game;
-        let Some((result, reason)) = self.contest.ending() else {
-            let (position, check) = (game.position(), game.in_check().then_some(", in check"));
-            let (number, side) = (position.move_number(), position.side_to_move());
-            return say(format_args!("Move {number}: {side} to move{}.", check.unwrap_or("")));
-        };
-        say(format_args!("Game over, {result}: {reason}."))
-    }
-
-    fn save(&mut self, path: Option<&Path>) -> Result<(), Failure> {
-        let path = path.filter(|&path| path != Path::new("-"));
-        let path = path.ok_or_else(|| Failure::input("name the file, as in `save game.pgn`"))?;
-        if path.exists() && !self.saved_to.iter().any(|saved| saved == path) {
-            return Err(Failure::at(path.display(), "it exists already; choose another name"));
+    fn set_level(&mut self, number: &str) -> Result<(), Failure> {
+        if let Some(level) = number.parse().ok().and_then(Level::new) {
+            self.contest.level = level;
+            self.opponent.set_level(level);
+        } else if !number.is_empty() {
+            return self.screen.say(phrases::BAD_LEVEL, &[&Level::MIN, &Level::MAX]);
         }
-        let record = self.contest.record().map_err(Failure::input)?;
+        self.screen.say(phrases::LEVEL, &[&self.contest.level])
+    }
+
+    fn save(&mut self, name: &str) -> Result<(), Failure> {
+        let (path, language) = (Path::new(name), self.screen.language);
+        if matches!(name, "" | "-") {
+            return Err(Failure::input(language.word(phrases::NAME_THE_FILE)));
+        } else if path.exists() && !self.saved_to.iter().any(|saved| saved == path) {
+            return Err(Failure::at(name, language.word(phrases::FILE_EXISTS)));
+        }
+        let record =
+            self.contest.record(|it| terms::ending(language, it)).map_err(Failure::input)?;
         let mut file = OutputFile::create(path, &[])?;
         file.write(record.to_pgn(self.args.moves.notation.unwrap_or_default()).as_bytes())?;
         file.commit()?;
         self.saved_to.push(path.to_owned());
-        say(format_args!("Saved to {}.", printable(&path.display().to_string())))
+        self.screen.say(phrases::SAVED, &[&printable(name)])
     }
 
     /// So that a slip of the finger loses no game.
@@ -162,31 +166,6 @@ impl<'a> Session<'a> {
         if self.contest.game.plies() == 0 || self.contest.ending().is_some() {
             return Ok(());
         }
-        say(format_args!("To resume: {}", resume::command(&self.contest, self.args)))
+        self.screen.say(phrases::RESUME, &[&resume::command(&self.contest, self.args)])
     }
-
-    /// A move that is about to be played, with its coordinates.
-    fn spell(&self, mv: Move) -> String {
-        match self.look.notation {
-            Notation::Iccs => mv.to_string(),
-            notation => format!("{} ({mv})", notation.write_move(self.contest.game.position(), mv)),
-        }
-    }
-}
-
-/// A read cannot be cancelled, and Ctrl-C must not wait for one.
-fn read_in_background() -> Result<Receiver<Result<Line, Failure>>, Failure> {
-    let (mut lines, (sender, receiver)) = (Lines::open(Path::new("-"))?, sync_channel(0));
-    let thread = thread::Builder::new().spawn(move || lines.all(|line| sender.send(line).is_ok()));
-    thread.map_err(|error| Failure::at("cannot read stdin", error))?;
-    Ok(receiver)
-}
-
-/// Only for someone who is typing.
-fn prompt(text: &str) -> Result<(), Failure> {
-    let mut stdout = io::stdout().lock();
-    if io::stdin().is_terminal() && stdout.is_terminal() {
-        stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()).map_err(Failure::Output)?;
-    }
-    Ok(())
 }
