@@ -160,7 +160,7 @@ fn several_threads_give_legal_lines() {
 fn a_short_mate_by_sacrifices_is_seen_in_time() {
     let game = game("2bak4/4a4/c3b3n/2n1C1p1p/9/P1B2RP1P/2r3p2/2cAB1N2/4A4/2N1KC3 b", "g3g2 e1f2");
     let report = search(&request(&game, 12));
-    assert!(matches!(report.lines[0].score, Score::Cp(..0) | Score::Mate(..0)), "{report:?}");
+    assert_eq!(report.lines[0].score, Score::Mate(-2), "{report:?}");
 }
 
 #[test]

@@ -63,10 +63,18 @@ fn textbook_draws_read_as_draws_and_textbook_wins_as_wins() {
         ("3ak4/9/9/9/9/9/9/4C4/9/3K5 w", draw, "a lone cannon"),
         ("2bak4/4a4/4b4/9/9/9/9/2N6/9/5K3 w", draw, "horse against a full guard"),
         ("3ak4/4a4/9/9/4P4/9/9/9/9/5K3 w", draw, "soldier against two advisors"),
+        ("2b1k4/9/4b4/9/9/9/9/2N6/9/5K3 w", draw, "horse against two elephants"),
+        ("3ak4/4a4/9/9/9/9/9/2N6/9/5K3 w", draw, "horse against two advisors"),
+        ("2bak4/4a4/4b4/9/9/9/9/2C6/4A4/5K3 w", draw, "cannon and advisor against a full guard"),
+        ("4k4/9/9/9/4P4/9/9/9/9/5K3 w", win, "soldier against a bare general"),
+        ("3ak4/4a4/9/9/2P3P2/9/9/9/9/5K3 w", win, "two soldiers against two advisors"),
+        ("4k4/4a4/3a5/9/9/9/9/1C7/4A4/4K4 w", win, "cannon and advisor against two advisors"),
+        ("2bak4/4a4/4b4/9/9/9/9/1NN6/9/5K3 w", win, "two horses against a full guard"),
+        ("3ak4/4a4/4b4/9/9/9/9/9/R8/5K3 w", win, "chariot against a guard with one elephant"),
         ("4k4/4a4/9/9/9/9/9/2N6/9/5K3 w", win, "horse against one advisor"),
         ("2bak4/9/4b4/9/9/9/9/9/R8/5K3 w", win, "chariot against a guard with one advisor"),
     ] {
         let line = best_line(fen, &["--nodes", "300000"]);
-        assert!(line["wdl"][verdict].as_u64() > Some(750), "{ending}: {line}");
+        assert!(line["wdl"][verdict].as_u64() > Some(900), "{ending}: {line}");
     }
 }
