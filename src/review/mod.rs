@@ -9,7 +9,7 @@
 //! use chuhe::search::Limits;
 //!
 //! // Red's third move leaves a chariot to a cannon.
-//! let game = read_position("startpos moves a0a2 h9g7 a2a1 b9c7 a1b1")?.game;
+//! let game = read_position("startpos moves h0g2 h9g7 i0i1 b9c7 i1b1")?.game;
 //! let review = Review::of(&game, &mut Engine::default(), Limits::depth(6));
 //! assert_eq!(review.verdicts[4].mark, Some(Mark::Blunder));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
