@@ -69,3 +69,12 @@ pub use memory::OutOfMemory;
 /// The versions of the two crates whose types show in this one's, so that a program need not guess.
 #[doc(no_inline)]
 pub use {arrayvec, rand};
+
+/// What `lab` shares with the rest, and is no xiangqi.
+#[cfg(feature = "lab")]
+#[doc(hidden)]
+pub mod plumbing {
+    pub use crate::checksum::checksum;
+    pub use crate::cli::{note, write_whole};
+    pub use crate::memory::prefetch;
+}

@@ -179,6 +179,11 @@ fn a_folder_uses_only_those_before_it() {
 }
 
 #[test]
+fn no_two_files_use_each_other() {
+    assert_eq!(Sources::of_the_crate().mutual_uses(), [""; 0]);
+}
+
+#[test]
 fn faults_are_seen_through_re_exports_and_outside_imports() {
     let files = [
         ("", "mod low; mod high;"),

@@ -19,6 +19,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use shared::output;
+#[cfg(feature = "lab")]
+pub use shared::{output::note, output_file::write_whole};
 
 /// A xiangqi engine. With no command, it speaks UCCI, UCI or CECP on stdin and stdout.
 #[derive(Parser)]

@@ -3,6 +3,7 @@
 mod adam;
 mod arena;
 mod chances;
+mod failure;
 mod labels;
 mod learn;
 mod openings;
@@ -12,16 +13,12 @@ mod spsa;
 mod train;
 mod tune;
 
-use std::fmt::Display;
-use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
-use chuhe::eval::Network;
+use chuhe::plumbing::{note, write_whole};
 use clap::Parser;
 
-/// Whatever ends a subcommand early; its text is shown to the user.
-type Failure = Box<dyn std::error::Error + Send + Sync>;
+use failure::{Failure, open_network};
 
 /// Tools for working on Chuhe.
 #[derive(Parser)]
@@ -52,23 +49,6 @@ impl Command {
             Self::Tune(command) => command.run(),
         }
     }
-}
-
-/// Tells the user how things are going, if anyone is listening.
-fn note(text: impl Display) {
-    writeln!(io::stderr(), "{text}").ok();
-}
-
-fn open_network(path: &Path) -> Result<Network, Failure> {
-    Ok(Network::open(path).map_err(|error| format!("{}: {error}", path.display()))?)
-}
-
-/// A kill leaves the old file or the new one.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    let mut draft = path.as_os_str().to_owned();
-    draft.push(".draft");
-    let written = std::fs::write(&draft, bytes).and_then(|()| std::fs::rename(&draft, path));
-    Ok(written.map_err(|error| format!("cannot write {}: {error}", path.display()))?)
 }
 
 fn main() -> ExitCode {

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use chuhe::board::{Move, Position};
+use chuhe::board::Position;
+use chuhe::engine::Engine;
+use chuhe::notation::read_position;
 use chuhe::rules::Game;
-use chuhe::search::{Request, Score, Searcher, Signals};
+use chuhe::search::{Request, Score, Signals};
 use rand::prelude::*;
 
 use crate::Failure;
@@ -30,19 +32,19 @@ impl Default for Generator {
 }
 
 impl Generator {
-    /// An unfinished game that depends only on `rng`, if `searcher` has one thread.
+    /// An unfinished game that depends only on `rng`, if `engine` has one thread.
     ///
-    /// `searcher` is cleared for each candidate, so a small hash table is quickest.
-    pub fn generate(self, rng: &mut impl Rng, searcher: &mut Searcher) -> Game {
-        self.wander(&Game::default(), rng, searcher).unwrap_or_default()
+    /// `engine` is cleared for each candidate, so a small hash table is quickest.
+    pub fn generate(self, rng: &mut impl Rng, engine: &mut Engine) -> Game {
+        self.wander(&Game::default(), rng, engine).unwrap_or_default()
     }
 
     /// The same from the end of `base`, unless every try ends the game.
-    pub fn wander(self, base: &Game, rng: &mut impl Rng, searcher: &mut Searcher) -> Option<Game> {
+    pub fn wander(self, base: &Game, rng: &mut impl Rng, engine: &mut Engine) -> Option<Game> {
         let mut latest = None;
         for _ in 0..if self.plies == 0 { 1 } else { MAX_REJECTIONS } {
             let Some(game) = self.random_game(base.clone(), rng) else { continue };
-            if self.is_balanced(latest.insert(game), searcher) {
+            if self.is_balanced(latest.insert(game), engine) {
                 break;
             }
         }
@@ -56,12 +58,12 @@ impl Generator {
         game.outcome().is_none().then_some(game)
     }
 
-    fn is_balanced(self, game: &Game, searcher: &mut Searcher) -> bool {
+    fn is_balanced(self, game: &Game, engine: &mut Engine) -> bool {
         let mut request = Request::new(game.clone());
         request.limits.soft_nodes = Some(self.nodes);
         request.limits.nodes = Some(4 * self.nodes);
-        searcher.clear();
-        let report = searcher.search(&request, &Signals::default(), |_| {});
+        engine.clear();
+        let report = engine.analyze(&request, &Signals::default(), |_| {});
         let score = report.lines.first().map(|line| line.score);
         matches!(score, Some(Score::Cp(score)) if score.abs() <= self.max_score)
     }
@@ -87,22 +89,9 @@ pub fn read(path: &Path) -> Result<Vec<String>, Failure> {
     Ok(openings)
 }
 
-/// Reads `MOVES`, `FEN` or `FEN moves MOVES`, and refuses a game that is over.
+/// Reads a position as the command line does, and refuses a game that is over.
 pub fn parse(line: &str) -> Result<Game, Failure> {
-    let (position, moves) = if line.contains('/') {
-        let (fen, moves) = line.split_once("moves").unwrap_or((line, ""));
-        if fen.split_whitespace().any(|word| word.parse::<Move>().is_ok()) {
-            return Err("the word `moves` must stand between a FEN and its moves".into());
-        }
-        // What follows a semicolon is an EPD record's operations.
-        (fen.split(';').next().unwrap_or_default().parse()?, moves)
-    } else {
-        (Position::default(), line)
-    };
-    let mut game = Game::new(position);
-    for word in moves.split_whitespace() {
-        game.play(word.parse()?)?;
-    }
+    let game = read_position(line)?.game;
     match game.outcome() {
         Some(outcome) => Err(format!("the game is already over: {outcome}").into()),
         None => Ok(game),
@@ -142,10 +131,10 @@ mod tests {
 
     #[test]
     fn a_seed_decides_the_opening() {
-        let mut searcher = Searcher::default();
+        let mut engine = Engine::default();
         let generator = Generator::default();
-        let games = [1, 2, 1]
-            .map(|seed| generator.generate(&mut StdRng::seed_from_u64(seed), &mut searcher));
+        let games =
+            [1, 2, 1].map(|seed| generator.generate(&mut StdRng::seed_from_u64(seed), &mut engine));
         assert_eq!(spell(&games[0]), spell(&games[2]));
         assert_ne!(spell(&games[0]), spell(&games[1]));
         assert!(games.iter().all(|game| game.plies() == generator.plies));
@@ -153,9 +142,8 @@ mod tests {
 
     #[test]
     fn an_opening_that_drops_a_piece_is_not_balanced() {
-        let mut searcher = Searcher::default();
-        let mut judge =
-            |line| Generator::default().is_balanced(&parse(line).unwrap(), &mut searcher);
+        let mut engine = Engine::default();
+        let mut judge = |line| Generator::default().is_balanced(&parse(line).unwrap(), &mut engine);
         assert!(judge("h0g2 h9g7 b0c2 b9c7"));
         assert!(!judge("a0a1 h9g7 a1d1 b9c7 d1d8 a9a8 h0g2"));
     }

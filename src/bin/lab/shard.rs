@@ -8,7 +8,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use chuhe::board::{Color, Move, Position, Square};
-use chuhe::eval::training::checksum;
+use chuhe::plumbing::checksum;
 
 use crate::Failure;
 

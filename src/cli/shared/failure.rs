@@ -3,13 +3,16 @@
 use std::fmt::Display;
 use std::io;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum Failure {
     /// Bad input or a failed check.
+    #[error("{0}")]
     Input(String),
     /// Flags that do not go together.
+    #[error("{0}")]
     Usage(String),
     /// Stdout would take no more.
+    #[error("cannot write the output: {0}")]
     Output(io::Error),
 }
 

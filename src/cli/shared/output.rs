@@ -37,16 +37,15 @@ pub fn complain(cause: impl Display) {
 
 /// Tells the user of a failure, and returns the exit status.
 pub fn report(failure: Failure) -> ExitCode {
-    let (message, status) = match failure {
+    let status = match &failure {
         // The reader has what it wanted, as with `| head`.
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
             return ExitCode::SUCCESS;
         }
-        Failure::Output(error) => (format!("cannot write the output: {error}"), 1),
-        Failure::Input(message) => (message, 1),
-        Failure::Usage(message) => (message, 2),
+        Failure::Output(_) | Failure::Input(_) => 1,
+        Failure::Usage(_) => 2,
     };
-    complain(message);
+    complain(failure);
     ExitCode::from(status)
 }
 

@@ -54,6 +54,17 @@ impl OutputFile {
     }
 }
 
+/// Writes a file at one go. A kill leaves the old file or the new one.
+#[cfg(feature = "lab")]
+pub fn write_whole(
+    path: &Path,
+    bytes: &[u8],
+) -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+    let mut file = OutputFile::create(path, &[])?;
+    file.write(bytes)?;
+    Ok(file.commit()?)
+}
+
 fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {

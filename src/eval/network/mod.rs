@@ -30,7 +30,5 @@ pub mod training {
     pub use super::shape::{BLOCK, BUCKETS, HIDDEN, Shape, Size, bucket};
     pub use super::weights::Scaling;
     pub use crate::board::geometry::can_stand;
-    pub use crate::checksum::checksum;
     pub use crate::cpu::vectorised;
-    pub use crate::memory::prefetch;
 }

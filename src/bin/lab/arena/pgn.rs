@@ -73,7 +73,7 @@ fn annotated_moves(game: &Record) -> Result<record::Record, Failure> {
     let fault = game.fault.as_ref().map(|fault| format!(": {fault}")).unwrap_or_default();
     let last = nodes.last().copied().unwrap_or(NodeId::START);
     tree.add_comment(last, &format!("{}{fault}", game.ending));
-    tree.set_result(record::GameResult::decided(game.result.winner()));
+    tree.set_result(game.result);
     Ok(tree)
 }
 

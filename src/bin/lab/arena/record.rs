@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use chuhe::board::Color;
+use chuhe::record::GameResult;
 use chuhe::rules::Reason;
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// A mate in `n` moves is recorded as this less `n`.
 pub const MATE_SCORE: i32 = 100_000;
@@ -55,41 +56,12 @@ impl fmt::Display for Ending {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum GameResult {
-    #[serde(rename = "1-0")]
-    RedWins,
-    #[serde(rename = "1/2-1/2")]
-    Draw,
-    #[serde(rename = "0-1")]
-    BlackWins,
-}
-
-impl GameResult {
-    pub fn winner(self) -> Option<Color> {
-        match self {
-            Self::RedWins => Some(Color::Red),
-            Self::BlackWins => Some(Color::Black),
-            Self::Draw => None,
-        }
-    }
-}
-
-impl From<Option<Color>> for GameResult {
-    fn from(winner: Option<Color>) -> Self {
-        match winner {
-            Some(Color::Red) => Self::RedWins,
-            Some(Color::Black) => Self::BlackWins,
-            None => Self::Draw,
-        }
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     /// The two games of an opening share this number.
     pub pair: u32,
     pub first_is_red: bool,
+    #[serde(deserialize_with = "finished")]
     pub result: GameResult,
     pub ending: Ending,
     /// What exactly went wrong, after a forfeit.
@@ -125,5 +97,12 @@ impl Record {
         let Self { pair, ending, fault, .. } = self;
         let fault = fault.as_deref().unwrap_or_default();
         format!("pair {pair}: {culprit} forfeits by {ending}: {fault}")
+    }
+}
+
+fn finished<'de, D: Deserializer<'de>>(deserializer: D) -> Result<GameResult, D::Error> {
+    match GameResult::deserialize(deserializer)? {
+        GameResult::Unknown => Err(D::Error::custom("a game of a match must have a result")),
+        result => Ok(result),
     }
 }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use chuhe::board::Color;
 use chuhe::protocol::client::{Limit, Reply};
+use chuhe::record::GameResult;
 use chuhe::rules::Game;
 use chuhe::search::{Clock, Score};
 
@@ -75,7 +76,7 @@ pub fn play(
     let record = Record {
         pair,
         first_is_red,
-        result: winner.into(),
+        result: GameResult::decided(winner),
         ending,
         fault,
         least_clock_ms,

@@ -1,7 +1,7 @@
 //! The opening of each pair of games.
 
+use chuhe::engine::Engine;
 use chuhe::rules::Game;
-use chuhe::search::Searcher;
 use rand::prelude::*;
 
 use super::setup::checksum;
@@ -49,9 +49,9 @@ impl Supply {
         match &self.source {
             Source::Listed(lines) => openings::parse(&lines[pair as usize % lines.len()]),
             Source::Generated(generator) => {
-                let mut searcher = Searcher::default();
-                searcher.set_hash(1)?;
-                Ok(generator.generate(rng, &mut searcher))
+                let mut engine = Engine::default();
+                engine.configure(|settings| settings.hash_mb = 1)?;
+                Ok(generator.generate(rng, &mut engine))
             }
         }
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use chuhe::board::Color;
-use chuhe::eval::training::checksum;
 use chuhe::eval::{Evaluator, Network};
+use chuhe::plumbing::checksum;
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;

@@ -1,8 +1,9 @@
 //! One game of self-play, and when it may end early.
 
 use chuhe::board::{Color, Position};
+use chuhe::engine::Engine;
 use chuhe::rules::{DEFAULT_NO_CAPTURE_LIMIT, Game};
-use chuhe::search::{Request, Score, Searcher, Signals, Variety};
+use chuhe::search::{Request, Score, Signals, Variety};
 use rand::prelude::*;
 
 use crate::Failure;
@@ -29,11 +30,11 @@ const VARIETY_MARGIN: u16 = 30;
 /// Plays from `start` at about `nodes` a move. `players` is Red and Black, or one that is both.
 pub fn play(
     start: Position,
-    players: &mut [Searcher],
+    players: &mut [Engine],
     nodes: u64,
     rng: &mut impl Rng,
 ) -> Result<Record, Failure> {
-    players.iter_mut().for_each(Searcher::clear);
+    players.iter_mut().for_each(Engine::clear);
     let mut request = Request::new(Game::new(start.clone()));
     // The search fades its scores as the limit nears. The network must learn them unfaded.
     request.game.set_no_capture_limit(MAX_PLIES as u32 * 2);
@@ -54,8 +55,8 @@ pub fn play(
         (request.limits.soft_nodes, request.limits.nodes) = (Some(nodes), Some(8 * nodes));
         let margin = if !is_ending && moves.len() < VARIED_PLIES { VARIETY_MARGIN } else { 0 };
         request.variety = Variety { margin, seed: rng.random() };
-        let searcher = &mut players[side.index() % players.len()];
-        let report = searcher.search(&request, &Signals::default(), |_| {});
+        let engine = &mut players[side.index() % players.len()];
+        let report = engine.analyze(&request, &Signals::default(), |_| {});
         let line = report.lines.first().ok_or("the search found no move")?;
         let score = match line.score {
             Score::Cp(score) => score,
@@ -117,7 +118,7 @@ mod tests {
     fn scores_do_not_fade_with_the_plies_since_a_capture() {
         let first_score = |plies: u32| {
             let (start, mut rng) = (game(plies).position().clone(), StdRng::seed_from_u64(1));
-            play(start, &mut [Searcher::default()], 20, &mut rng).unwrap().moves[0].1
+            play(start, &mut [Engine::default()], 20, &mut rng).unwrap().moves[0].1
         };
         assert!(first_score(0) > 200);
         assert_eq!(first_score(100), first_score(0));

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use chuhe::engine::Engine;
 use chuhe::eval::Evaluator;
-use chuhe::search::Searcher;
 use rand::prelude::*;
 
 use super::game::play;
@@ -41,10 +41,9 @@ impl Series<'_> {
     }
 }
 
-fn player(evaluator: &Evaluator) -> Result<Searcher, Failure> {
-    let mut searcher = Searcher::default();
+fn player(evaluator: &Evaluator) -> Result<Engine, Failure> {
+    let mut engine = Engine::default();
     // A game's searches fit in it, and it fits in the cache.
-    searcher.set_hash(1)?;
-    searcher.set_evaluator(evaluator.clone());
-    Ok(searcher)
+    engine.configure(|it| (it.hash_mb, it.evaluator) = (1, evaluator.clone()))?;
+    Ok(engine)
 }

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use chuhe::board::{Move, Position};
+use chuhe::engine::Engine;
 use chuhe::record::Reader;
 use chuhe::rules::Game;
-use chuhe::search::Searcher;
 use rand::prelude::*;
 
 use super::endings;
@@ -45,8 +45,8 @@ impl Starts {
         Ok(Self { book, endings_percent: options.endings_percent })
     }
 
-    /// An unfinished position that depends only on `rng`, if `searcher` has one thread.
-    pub fn pick(&self, rng: &mut impl Rng, searcher: &mut Searcher) -> Position {
+    /// An unfinished position that depends only on `rng`, if `engine` has one thread.
+    pub fn pick(&self, rng: &mut impl Rng, engine: &mut Engine) -> Position {
         if rng.random_ratio(self.endings_percent.into(), 100) {
             return endings::random(rng).position().clone();
         }
@@ -61,7 +61,7 @@ impl Starts {
             None => (Position::default(), rng.random_range(2..=9)),
         };
         let generator = Generator { plies, max_score: MAX_LEAD, nodes: JUDGING_NODES };
-        let game = generator.wander(&Game::new(base), rng, searcher);
+        let game = generator.wander(&Game::new(base), rng, engine);
         game.unwrap_or_default().position().clone()
     }
 }
@@ -96,10 +96,10 @@ mod tests {
         )
         .unwrap();
         let starts = Starts::new(&StartOptions { openings: Some(path), endings_percent: 0 });
-        let (starts, mut searcher) = (starts.unwrap(), Searcher::default());
-        searcher.set_hash(1).unwrap();
+        let (starts, mut engine) = (starts.unwrap(), Engine::default());
+        engine.configure(|settings| settings.hash_mb = 1).unwrap();
         let mut rng = StdRng::seed_from_u64(1);
-        let is_from_book = |_: &u32| starts.pick(&mut rng, &mut searcher).occupied().len() <= 16;
+        let is_from_book = |_: &u32| starts.pick(&mut rng, &mut engine).occupied().len() <= 16;
         assert!((65..95).contains(&(0..100).filter(is_from_book).count()));
     }
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::{array, fs, io};
 
-use chuhe::eval::training::{BLOCK, checksum};
+use chuhe::eval::training::BLOCK;
+use chuhe::plumbing::checksum;
 
 use super::block::Block;
 use super::optimiser::Parameter;

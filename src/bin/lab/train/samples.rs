@@ -77,7 +77,7 @@ impl Samples {
                 .iter()
                 .step_by(16)
                 .take(4)
-                .for_each(training::prefetch);
+                .for_each(chuhe::plumbing::prefetch);
         }
         let Entry { start, placements, relations, bucket, target } = self.entries[index];
         let (placements, rest) = self.rows[start as usize..].split_at(placements.into());

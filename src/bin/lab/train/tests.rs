@@ -3,8 +3,9 @@
 use std::fs;
 
 use chuhe::board::Position;
-use chuhe::eval::training::{BLOCK, HIDDEN, Shape, Size, checksum};
+use chuhe::eval::training::{BLOCK, HIDDEN, Shape, Size};
 use chuhe::eval::{Evaluator, Network};
+use chuhe::plumbing::checksum;
 use clap::Parser;
 use rand::prelude::*;
 

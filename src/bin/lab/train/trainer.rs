@@ -67,7 +67,7 @@ impl<'a> Trainer<'a> {
             note(format_args!("{positions} positions; held-out loss at the start: {first_loss:.6}"));
             // That loss stands for the first model and the games.
             let run = format!("{:?} {:?} {positions} {first_loss:.6}", self.recipe, self.model.shape);
-            let checkpoint = Checkpoint { path: path.into(), run: training::checksum(run.as_bytes()) };
+            let checkpoint = Checkpoint { path: path.into(), run: chuhe::plumbing::checksum(run.as_bytes()) };
             for epoch in checkpoint.restore(&mut self.optimiser.parameters)? + 1..=last_epoch {
                 let started = Instant::now();
                 let loss = self.train_epoch(epoch);
