@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{MATE_IN_ONE, feed, finish, run, save, spawn};
 
 /// A sound opening, but for Red's fourth move, which gives a chariot for a cannon.
-const BLUNDER: &str = "1. h2e2 h9g7 2. h0g2 i9h9 3. i0h0 g6g5 4. h0h7 h9h7 5. b0c2 b9c7 *";
+const BLUNDER: &str = "1. h2e2 h9g7 2. h0g2 i9h9 3. i0h0 b9c7 4. h0h7 h9h7 5. b0c2 g6g5 *";
 
 fn review(game: &str, flags: &[&str]) -> crate::support::Run {
     feed(&[&["review", "-", "--depth", "6"], flags].concat(), game)
