@@ -116,7 +116,8 @@ struct Trade([i32; Kind::ALL.len()]);
 
 impl Trade {
     /// What the side to move gets from `line`. A line that was cut may stop halfway through an
-    /// exchange, so it is also read without the captures at its end.
+    /// exchange, so it is also read without the captures at its end, and only so if the last of
+    /// them can be answered in kind.
     fn readings(start: &Position, line: &[Move]) -> [Self; 2] {
         let (mut position, us) = (start.clone(), start.side_to_move());
         let (mut whole, mut quiet) = (Self::default(), Self::default());
@@ -127,7 +128,14 @@ impl Trade {
             }
             position.make(mv);
         }
-        [whole, if line.len() < LINE_PLIES { whole } else { quiet }]
+        let retakes = |reply: &Move| line.last().is_some_and(|last| last.to == reply.to);
+        if line.len() < LINE_PLIES {
+            [whole; 2]
+        } else if position.legal_moves().iter().any(retakes) {
+            [quiet; 2]
+        } else {
+            [whole, quiet]
+        }
     }
 
     fn balance(&self) -> i32 {
@@ -140,5 +148,22 @@ impl Trade {
         let peers = |kind| Kind::ALL.into_iter().filter(move |&it| worth(it) == worth(kind));
         let is_net = |&kind: &Kind| count(kind) > 0 && peers(kind).map(count).sum::<i32>() > 0;
         Kind::ALL.into_iter().filter(is_net).max_by_key(|&kind| worth(kind))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_an_exchange_at_the_end_of_the_best_line_excuses_no_blunder() {
+        let line = |text: &str| text.split(' ').map(|mv| mv.parse().unwrap()).collect::<Vec<_>>();
+        let mut position = Position::default();
+        line("h2e2 h9g7 h0g2 i9h9 i0h0 b9c7").into_iter().for_each(|mv| _ = position.make(mv));
+        let best = line("g3g4 b7a7 b2c2 c6c5 b0a2 a9b9 a0b0 b9b0");
+        assert_eq!(
+            Flaw::of_material(&position, &line("h0h7 h9h7"), &best),
+            Some(Flaw::LosesPiece { piece: Kind::Chariot, in_return: Some(Kind::Cannon) })
+        );
     }
 }
