@@ -52,7 +52,7 @@ fn bad_arguments_are_refused_before_any_game() {
     scratch.write("illegal", "h2e2\nh2e2 a0a1\n");
     scratch.write("empty", "\n");
     for (words, cause) in [
-        ("--openings illegal", "illegal:2: a0a1 is illegal"),
+        ("--openings illegal", "illegal:2: Black's move 1, `a0a1`: a0a1 is illegal"),
         ("--openings empty", "no openings"),
         ("--openings missing", "cannot read missing"),
         ("--games 3", "even number"),
