@@ -1,23 +1,31 @@
 //! What must hold for any bytes that a parser is given. `tests/fuzz` drives it with libFuzzer.
 
+use std::io::Write;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+
 use crate::board::Position;
 use crate::book::Book;
 use crate::eval::training::{BLOCK, HIDDEN, Scaling, Shape, Size, encode};
 use crate::eval::{Evaluator, Network};
 use crate::movegen::Gen;
-use crate::notation::{Notation, read_line};
+use crate::notation::{Notation, read_line, read_position};
 use crate::protocol::rehearse;
-use crate::record::{Reader, Record};
+use crate::record::{Reader, Record, decode};
 use crate::rules::Game;
 
 /// Panics if the parser mishandles the bytes.
 pub type Check = fn(&[u8]);
 
 /// By the name of the parser's folder in `tests/fuzz/inputs`.
-pub const CHECKS: [(&str, Check); 8] = [
+pub const CHECKS: [(&str, Check); 11] = [
     ("fen", fen),
     ("notation", notation),
     ("record", record),
+    ("table", table),
+    ("ccbridge", ccbridge),
+    ("position", position),
     ("book", book),
     ("network", network),
     ("ucci", |bytes| rehearse("ucci", bytes)),
@@ -67,15 +75,58 @@ fn notation(bytes: &[u8]) {
     }
 }
 
-/// Whatever is read can be written as PGN and read again.
+fn position(bytes: &[u8]) {
+    match read_position(&decode(bytes, None)) {
+        Ok(setup) => {
+            let again = read_position(&setup.game.position().to_string()).expect("a FEN is read");
+            assert_eq!(again.game.position(), setup.game.position());
+        }
+        Err(error) => assert_printable(&error),
+    }
+}
+
 fn record(bytes: &[u8]) {
-    let notation = Notation::ALL[bytes.len() % Notation::ALL.len()];
-    for game in Reader::new(bytes) {
+    round_trip(Reader::new(bytes), bytes.len());
+}
+
+/// Rows, as they are told by their looks and as `--one-per-line` takes them.
+fn table(bytes: &[u8]) {
+    round_trip(Reader::new(bytes).one_per_line(bytes.len().is_multiple_of(2)), bytes.len());
+}
+
+/// The first byte chooses the format, and the rest is wrapped as no fuzzer would guess.
+fn ccbridge(bytes: &[u8]) {
+    let Some((kind, content)) = bytes.split_first() else { return };
+    let file = match kind % 4 {
+        0 => [b"CCBridge Record\0", content].concat(),
+        1 => [b"<ChineseChessRecord>", content].concat(),
+        2 => {
+            let header =
+                [&b"CCBridge\x15\0\0\0\x01\0\0\0"[..], &(content.len() as u32).to_le_bytes()];
+            let mut packer = ZlibEncoder::new(header.concat(), Compression::none());
+            packer
+                .write_all(content)
+                .and_then(|()| packer.finish())
+                .expect("memory takes any bytes")
+        }
+        _ => {
+            let Some((slots, rest)) = content.split_first_chunk::<4>() else { return };
+            [&b"CCBridgeLibrary\0"[..], &[0; 44], slots, &vec![0; 66_560], rest].concat()
+        }
+    };
+    record(&file);
+}
+
+/// Whatever is read, or kept of a bad game, can be written in every format and read again.
+fn round_trip(games: Reader<&[u8]>, seed: usize) {
+    let notation = Notation::ALL[seed % Notation::ALL.len()];
+    for game in games {
         let game = match game {
             Ok(game) => game,
             Err(error) => {
                 assert_printable(&error);
-                continue;
+                let Some(part) = error.legal_part else { continue };
+                *part
             }
         };
         let pgn = game.to_pgn(notation);
@@ -84,6 +135,11 @@ fn record(bytes: &[u8]) {
         let gist = |game: &Record| (game.start().clone(), game.moves(), game.result());
         assert_eq!(gist(copy), gist(&game), "{pgn}");
         assert_eq!(copy.to_pgn(notation), pgn);
+        for file in [game.to_xqf(), game.to_dhtmlxq()] {
+            let copies: Vec<_> = Reader::new(&file.bytes[..]).collect();
+            let [Ok(copy)] = &copies[..] else { panic!("{copies:?} from {pgn}") };
+            assert_eq!((copy.moves(), copy.result()), (game.moves(), game.result()), "{pgn}");
+        }
     }
 }
 

@@ -20,8 +20,6 @@
 mod builder;
 mod format;
 mod key;
-#[cfg(feature = "cli")]
-pub(crate) mod lines;
 mod lookup;
 #[cfg(test)]
 mod tests;

@@ -5,6 +5,7 @@ use rand::prelude::*;
 use super::format::Entry;
 use super::*;
 use crate::board::{Color, Move, Position};
+use crate::record::Reader;
 use crate::rules::Game;
 use crate::testing::random_play;
 
@@ -20,9 +21,8 @@ fn after(moves: &str) -> Game {
 
 fn builder_of(games: &[u8]) -> Builder {
     let mut builder = Builder::new(DEFAULT_PLIES);
-    for game in lines::read(games) {
-        let game = game.unwrap();
-        builder.add(&Position::default(), &game.moves, game.winner).unwrap();
+    for game in Reader::new(games).one_per_line(true) {
+        builder.add_record(&game.unwrap());
     }
     builder
 }

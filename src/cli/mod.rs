@@ -18,7 +18,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use shared::output;
+use crate::record::Encoding;
+use shared::{Failure, lines, output};
 #[cfg(feature = "lab")]
 pub use shared::{output::note, output_file::write_whole};
 
@@ -28,6 +29,9 @@ pub use shared::{output::note, output_file::write_whole};
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// The encoding of the text that a command reads, such as gbk or big5 [default: judged from the text]
+    #[arg(long, global = true, value_name = "NAME")]
+    encoding: Option<Encoding>,
 }
 
 #[derive(Subcommand)]
@@ -41,7 +45,8 @@ enum Command {
     Solve(solve::Args),
     /// Rule on a game: the result, and why
     Judge(judge::Args),
-    /// Write game files as UTF-8 PGN or JSON
+    /// Write game files as PGN, JSON, XQF or DhtmlXQ
+    #[allow(clippy::doc_markdown)]
     Convert(convert::Args),
     /// Find the inaccuracies, mistakes and blunders of games
     Review(review::Args),
@@ -60,7 +65,14 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Some(command) = Cli::parse().command else {
+    let Cli { command, encoding } = Cli::parse();
+    if let Some(encoding) = encoding {
+        lines::ENCODING.get_or_init(|| encoding);
+    }
+    let Some(command) = command else {
+        if encoding.is_some() {
+            return output::report(Failure::Usage("`--encoding` needs a command".into()));
+        }
         if io::stdin().is_terminal() {
             output::note("Waiting for a GUI's `ucci` or `uci`. For the shell, see `chuhe --help`.");
         }

@@ -13,6 +13,7 @@ use crate::memory::{OutOfMemory, SharedTable};
 pub const MAX_PERFT_DEPTH: u32 = 64;
 
 /// The number of move sequences of `depth` plies. Repetitions and the no-capture limit end none.
+/// A count that `u64` cannot hold comes out as its maximum.
 ///
 /// ```
 /// use chuhe::{board::Position, movegen::perft};
@@ -36,6 +37,9 @@ pub enum PerftError {
     /// The stop flag was raised.
     #[error("the count was stopped")]
     Stopped,
+    /// The count does not fit in 64 bits.
+    #[error("the count is too large: it does not fit in 64 bits")]
+    TooLarge,
 }
 
 /// A perft with settings. The default is [`perft`]'s: one thread, no hash table, counted leaves.
@@ -54,7 +58,8 @@ impl Perft {
     /// Each legal move with the leaves below it, `depth` plies from `position`.
     ///
     /// # Errors
-    /// If the depth is out of range, the memory is not to be had, or `stop` is raised.
+    /// If the depth is out of range, the memory is not to be had, the count is too large, or `stop`
+    /// is raised.
     pub fn divide(
         &self,
         position: &Position,
@@ -90,7 +95,11 @@ impl Perft {
         if stop.load(Relaxed) {
             return Err(PerftError::Stopped);
         }
-        Ok(moves.into_iter().zip(counts.into_iter().map(AtomicU64::into_inner)).collect())
+        let counts: Vec<_> = counts.into_iter().map(AtomicU64::into_inner).collect();
+        if counts.iter().fold(0, |sum, &count| count.saturating_add(sum)) == u64::MAX {
+            return Err(PerftError::TooLarge);
+        }
+        Ok(moves.into_iter().zip(counts).collect())
     }
 }
 
@@ -154,10 +163,10 @@ fn sum_over_moves(position: &mut Position, below: impl Fn(&mut Position) -> u64)
         move || {
             let mut moves = MoveList::new();
             Gen::new(position).list(SquareSet::ALL, &mut moves);
-            let mut leaves = 0;
+            let mut leaves = 0_u64;
             for &mv in &moves {
                 let undo = position.make(mv);
-                leaves += below(position);
+                leaves = leaves.saturating_add(below(position));
                 position.unmake(undo);
             }
             leaves

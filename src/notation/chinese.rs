@@ -1,6 +1,6 @@
 //! The Chinese spelling: `炮二平五`, `馬８進７`, `前车平五`.
 
-use super::cursor::{Cursor, digit};
+use super::cursor::{Cursor, digit, plain};
 use super::file_move::{Described, Direction, FileMove, Place};
 use crate::board::{Color, Kind};
 
@@ -74,7 +74,21 @@ pub(super) fn read(cursor: &mut Cursor) -> Option<FileMove> {
         (_, kind, None) => kind?,
     };
     let direction = cursor.skip_spaces().take(direction)?;
-    Some(FileMove { kind, place, file, direction, number: cursor.skip_spaces().take(number)? })
+    let is_spaced = cursor.rest.starts_with(char::is_whitespace);
+    let number = cursor.skip_spaces().take(number)?;
+    // A move that has lost its end must not take the next move's number for it.
+    (!is_spaced || !cursor.follows_move_number()).then_some(FileMove {
+        kind,
+        place,
+        file,
+        direction,
+        number,
+    })
+}
+
+/// Whether a character can be part of a move.
+pub(crate) fn spells_moves(c: char) -> bool {
+    kind(c).is_some() || place(c).is_some() || direction(c).is_some() || number(plain(c)).is_some()
 }
 
 fn kind(c: char) -> Option<Kind> {

@@ -51,6 +51,12 @@ impl Cursor<'_> {
         self.take(digit)
     }
 
+    /// Whether a dot comes next, and then more on the same line.
+    pub fn follows_move_number(mut self) -> bool {
+        self.eat(".、")
+            && self.rest.trim_start_matches(' ').starts_with(|c: char| !c.is_whitespace())
+    }
+
     /// Whether a Latin word or a number may end here.
     pub fn at_boundary(self) -> bool {
         !self.peek().is_some_and(|next| next.is_ascii_alphanumeric())
@@ -67,7 +73,7 @@ pub(super) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{300}'..='\u{36f}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
-fn plain(c: char) -> char {
+pub(super) fn plain(c: char) -> char {
     match c {
         '！'..='～' => char::from((c as u32 - '！' as u32) as u8 + b'!'),
         '\u{2010}'..='\u{2015}' | '−' | '﹣' => '-',

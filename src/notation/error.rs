@@ -25,13 +25,19 @@ pub enum MoveError {
     /// The text fits both of these legal moves.
     #[error("ambiguous: it could be {0} or {1}")]
     Ambiguous(Move, Move),
+    /// The text is a move number, but this one is due.
+    #[error("the move number should be {0}: a move is missing, doubled or out of order")]
+    Misnumbered(u32),
+    /// Dots give the next move to Black, who is not to move.
+    #[error("the dots stand for Red's move, which is missing")]
+    OutOfTurn,
 }
 
 impl MoveError {
     /// How close the text came to a legal move. Of several readings, the closest is reported.
     pub(super) fn closeness(self) -> u8 {
         match self {
-            Self::Unreadable | Self::MixedNotation => 0,
+            Self::Unreadable | Self::MixedNotation | Self::Misnumbered(_) | Self::OutOfTurn => 0,
             Self::NoSuchPiece(_) => 1,
             Self::OutOfReach(_) => 2,
             Self::Illegal(..) => 3,

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::MoveError;
-use super::squares::only_legal;
+use super::squares::{Fits, legal_moves};
 use crate::board::{Color, Kind, Move, Piece, Position, Square};
 
 /// Which way a piece goes, as its owner sees it.
@@ -125,15 +125,15 @@ impl FileMove {
         }
     }
 
-    /// The one legal move that fits.
-    pub(super) fn resolve(self, position: &Position) -> Result<Move, MoveError> {
+    /// The legal moves that fit.
+    pub(super) fn fits(self, position: &Position) -> Result<Fits, MoveError> {
         let side = position.side_to_move();
         let origins = position.pieces(side, self.kind).into_iter().filter(|&from| {
             let in_place = |place| Standing::new(position, from).is(place, self.file.is_some());
             self.file.is_none_or(|file| file == file_number(from, side))
                 && self.place.is_none_or(in_place)
         });
-        only_legal(position, Piece::new(side, self.kind), origins, |from| self.target(from, side))
+        legal_moves(position, Piece::new(side, self.kind), origins, |from| self.target(from, side))
     }
 
     fn target(self, from: Square, side: Color) -> Option<Square> {

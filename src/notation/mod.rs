@@ -19,18 +19,22 @@ mod chinese;
 mod cursor;
 pub(crate) mod dialect;
 mod error;
+pub(crate) mod fen_in_text;
 mod file_move;
+mod numbering;
 mod position;
 mod read;
 mod squares;
+mod step;
 #[cfg(test)]
 mod tests;
 pub(crate) mod token;
+pub(crate) mod transcript;
 mod vietnamese;
 mod write;
 mod wxf;
 
-pub(crate) use chinese::DIRECTIONS;
+pub(crate) use chinese::{DIRECTIONS, spells_moves};
 pub use error::{LineError, MoveError, UnknownNotation};
 #[cfg(feature = "cli")]
 pub(crate) use position::Parts;

@@ -1,5 +1,7 @@
 //! A position as people write it: a FEN, `startpos`, an EPD line, or any of them with moves.
 
+use super::fen_in_text::{CLOSERS, find_fen};
+use super::token::{Token, Written, first_token};
 use super::{LineError, Notation};
 use crate::board::{FenError, Move, Position, excerpt};
 use crate::rules::{Game, PlayError};
@@ -49,7 +51,10 @@ pub enum PositionError {
     Unannounced(String),
     /// This move stands where an EPD operation would, and would be lost.
     #[error("`;` is not a move, and `{0}` after it is not an EPD operation")]
-    AfterSemicolon(Move),
+    AfterSemicolon(String),
+    /// A second position follows the first.
+    #[error("there are two positions: give each a line of its own")]
+    TwoPositions,
     /// A move cannot be read, or is illegal.
     #[error(transparent)]
     Move(#[from] LineError),
@@ -65,7 +70,8 @@ pub enum PositionError {
 /// ```
 ///
 /// The moves are in any notation. Moves in coordinates need nothing before them, and are then
-/// played from the usual start.
+/// played from the usual start. A FEN may be in quotes, in brackets or in full-width letters, after
+/// a number or a label, or in one column of a row.
 ///
 /// ```
 /// use chuhe::notation::read_position;
@@ -106,7 +112,8 @@ pub(crate) struct Parts {
 
 impl Parts {
     pub fn read(line: &str) -> Result<Self, PositionError> {
-        let mut operations = clauses(unquoted(line.trim_start_matches('\u{feff}').trim()));
+        let line = unquoted(line.trim_start_matches('\u{feff}').trim());
+        let mut operations = clauses(&unframed(line)?);
         let is_epd = operations.len() > 1;
         let head = operations.remove(0);
         let words: Vec<&str> = head.split_whitespace().collect();
@@ -121,13 +128,73 @@ impl Parts {
             operations.insert(0, if has_moves { String::new() } else { rest.join(" ") });
             (read_start(fen, &operations)?, has_moves.then_some(moves))
         };
-        operations.retain(|operation| !operation.is_empty());
-        let as_move = |operation: &String| operation.split_whitespace().next()?.parse().ok();
-        if let Some(lost) = operations.iter().find_map(as_move).filter(|_| moves.is_some()) {
-            return Err(PositionError::AfterSemicolon(lost));
+        let mut moves = moves.unwrap_or_default().join(" ");
+        let mut kept = Vec::new();
+        for operation in operations.into_iter().filter(|operation| !operation.is_empty()) {
+            let (opcode, rest) =
+                operation.split_once(char::is_whitespace).unwrap_or((&operation, ""));
+            if is(opcode, "moves") && moves.is_empty() {
+                rest.clone_into(&mut moves);
+            } else if is(opcode, "moves") || opens_with_move(&operation) {
+                return Err(PositionError::AfterSemicolon(excerpt(opcode)));
+            } else if has_position(operation.split('"').next().unwrap_or_default()) {
+                return Err(PositionError::TwoPositions);
+            } else {
+                kept.push(operation);
+            }
         }
-        Ok(Self { start, moves: moves.unwrap_or_default().join(" "), operations })
+        Ok(Self { start, moves, operations: kept })
     }
+}
+
+/// The line without what stands around its position: a label, brackets, or other columns.
+fn unframed(line: &str) -> Result<String, PositionError> {
+    const DELIMITERS: [char; 4] = ['\t', ',', '，', '|'];
+    let usual = line.split_at_checked("startpos".len()).filter(|(word, _)| is(word, "startpos"));
+    let (start, after) = match (usual, find_fen(line)) {
+        (Some((word, after)), _) => (word.to_owned(), after),
+        // A board that a slip has cut in two is better reported whole.
+        (None, Some(found))
+            if found.fen.matches('/').count() == 9 || !found.after.contains('/') =>
+        {
+            if has_position(found.before) || found.before.split(DELIMITERS).any(opens_with_move) {
+                return Ok(line.into());
+            }
+            (found.fen, found.after)
+        }
+        _ => return Ok(line.into()),
+    };
+    let after = after.trim_start_matches(|c| c == ' ' || CLOSERS.contains(c));
+    let next = after.trim_start_matches(DELIMITERS).trim_start_matches([' ', '"']);
+    let word = next.split_whitespace().next().unwrap_or_default();
+    if !after.starts_with(DELIMITERS) {
+        return Ok(format!("{start} {after}"));
+    } else if is(word, "moves") || next.starts_with(';') || is_opcode(word) && next.contains(';') {
+        return Ok(format!("{start} {next}"));
+    } else if has_position(after) {
+        return Err(PositionError::TwoPositions);
+    }
+    // Nothing says whether a column of moves leads on from the position, or solves it.
+    let mut cells = after.split(DELIMITERS).map(|cell| cell.trim_matches([' ', '"']));
+    match cells.find(|cell| opens_with_move(cell)) {
+        Some(moves) => Err(PositionError::Unannounced(excerpt(moves))),
+        None => Ok(start),
+    }
+}
+
+fn has_position(text: &str) -> bool {
+    find_fen(text).is_some() || text.split([' ', '\t', ',', ';']).any(|word| is(word, "startpos"))
+}
+
+/// Whether a text starts with a move, numbered or not. `c0` is SAN, but more often an opcode.
+fn opens_with_move(mut text: &str) -> bool {
+    while let Some((Token::Number(_) | Token::Gap | Token::Ellipsis, length)) = first_token(text) {
+        text = &text[length..];
+    }
+    let Some((Token::Move(written), length)) = first_token(text) else { return false };
+    // `12.5` is a soldier's move in WXF.
+    !matches!(written, Written::Unreadable | Written::San(_, None))
+        && text[..length].contains(char::is_alphabetic)
 }
 
 /// The words of the FEN or `startpos`, and those after them.

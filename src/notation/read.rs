@@ -1,7 +1,8 @@
 //! Reading one move, or a pasted list of them.
 
-use super::dialect::{Dialect, Transcript};
+use super::dialect::Dialect;
 use super::token::{Token, Written, first_token};
+use super::transcript::Transcript;
 use super::{LineError, MoveError, Notation};
 use crate::board::{Move, Position};
 
@@ -27,8 +28,8 @@ pub fn read_move(position: &Position, text: &str) -> Result<Move, MoveError> {
 
 /// Reads moves played one after another from `start`, in any notation.
 ///
-/// Move numbers, separators, marks such as `!`, a result, `{comments}` and `(variations)` are
-/// passed over. Chinese moves and coordinates may run together.
+/// Move numbers are checked. Separators, marks such as `!`, a result, `{comments}` and
+/// `(variations)` are passed over. Chinese moves and coordinates may run together.
 ///
 /// ```
 /// use chuhe::{board::Position, notation::read_line};
@@ -48,7 +49,8 @@ pub fn read_line(start: &Position, text: &str) -> Result<Vec<Move>, LineError> {
 
 impl Notation {
     /// [`read_move`] for someone known to use this notation, which then settles whether a move
-    /// such as `P2.1` is WXF or Vietnamese. Other notations are still read.
+    /// such as `P2.1` is WXF or Vietnamese. If it names a piece that is there, it is that piece's
+    /// move or it is refused. Other notations are still read.
     ///
     /// # Errors
     /// Unless the text names exactly one legal move.
@@ -75,6 +77,9 @@ impl Notation {
 }
 
 fn read_one(position: &Position, text: &str, dialect: Option<Dialect>) -> Result<Move, MoveError> {
+    // In a list, `b2 b6` would be two soldiers' moves in SAN.
+    let joined: String = text.split_whitespace().collect();
+    let text = if joined.parse::<Move>().is_ok() { &joined } else { text };
     match main_line(text).resolve(position, dialect).as_deref() {
         Ok(&[mv]) => Ok(mv),
         Err(error) if error.index == 0 => Err(error.cause),
@@ -101,14 +106,19 @@ fn main_line(mut text: &str) -> Transcript {
                 depth += 1;
             }
             Token::Close => depth = depth.saturating_sub(1),
-            Token::Number => numbers = numbers.or(Some(text)),
+            Token::Number(value) if depth == 0 => {
+                numbers = numbers.or(Some(text));
+                line.number(value);
+            }
+            Token::Ellipsis if depth == 0 => line.dots(),
             _ => {}
         }
         text = &text[length..];
     }
     if depth > 0 {
         line.push(Written::Unreadable, variation);
-    } else if let Some(numbers) = numbers.filter(|_| line.is_empty()) {
+    } else if let Some(numbers) = numbers.filter(|_| !line.has_moves()) {
+        line = Transcript::default();
         line.push(Written::Unreadable, numbers);
     }
     line

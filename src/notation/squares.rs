@@ -1,10 +1,15 @@
 //! Moves that name squares, in coordinates or SAN, and choosing among the moves that a text fits.
 
+use arrayvec::ArrayVec;
+
 use super::MoveError;
 use super::cursor::Cursor;
 use crate::board::geometry::aims;
 use crate::board::{Kind, Move, Piece, Position, Square};
 use crate::movegen::Gen;
+
+/// The legal moves that one text fits. A side has at most five alike pieces.
+pub(super) type Fits = ArrayVec<Move, 5>;
 
 /// A square as written. Its rank may count from 0 or from 1.
 #[derive(Clone, Copy, Debug)]
@@ -49,10 +54,10 @@ impl Coordinates {
         self.0.iter().any(|point| point.rank == Square::RANKS)
     }
 
-    pub(super) fn resolve(self, position: &Position, first_rank: usize) -> Result<Move, MoveError> {
+    pub(super) fn fits(self, position: &Position, first_rank: usize) -> Result<Fits, MoveError> {
         let [from, to] = self.0.map(|point| point.square(first_rank));
         let (from, to) = from.zip(to).ok_or(MoveError::MixedNotation)?;
-        checked(position, Move::new(from, to))
+        checked(position, Move::new(from, to)).map(|mv| Fits::from_iter([mv]))
     }
 }
 
@@ -83,14 +88,15 @@ impl San {
             .or_else(|| Some(Self { kind, from_file: None, from_rank: None, to: target(cursor)? }))
     }
 
-    pub(super) fn resolve(self, position: &Position, first_rank: usize) -> Result<Move, MoveError> {
+    pub(super) fn fits(self, position: &Position, first_rank: usize) -> Result<Fits, MoveError> {
         let side = position.side_to_move();
         let to = self.to.square(first_rank).ok_or(MoveError::MixedNotation)?;
         let origins = position.pieces(side, self.kind).into_iter().filter(|from| {
             self.from_file.is_none_or(|file| file == from.file())
                 && self.from_rank.is_none_or(|rank| rank == from.rank() + first_rank)
         });
-        only_legal(position, Piece::new(side, self.kind), origins, |_| Some(to))
+        let piece = Piece::new(side, self.kind);
+        legal_moves(position, piece, origins, |from| aims(piece, from).contains(to).then_some(to))
     }
 }
 
@@ -99,22 +105,21 @@ pub(crate) fn checked(position: &Position, mv: Move) -> Result<Move, MoveError> 
     Gen::new(position).check(mv).map(|()| mv).map_err(|why| MoveError::Illegal(mv, why))
 }
 
-/// The one legal move of a `piece` from one of `origins` to its `target`.
-pub(super) fn only_legal(
+/// The legal moves of a `piece` from each of `origins` to its `target`, or why there is none.
+pub(super) fn legal_moves(
     position: &Position,
     piece: Piece,
     origins: impl Iterator<Item = Square>,
     target: impl Fn(Square) -> Option<Square>,
-) -> Result<Move, MoveError> {
-    let mut best = Err(MoveError::NoSuchPiece(piece));
+) -> Result<Fits, MoveError> {
+    let (mut fits, mut closest) = (Fits::new(), MoveError::NoSuchPiece(piece));
     for from in origins {
-        let to = target(from).filter(|&to| aims(piece, from).contains(to));
-        let to = to.ok_or(MoveError::OutOfReach(piece));
-        best = match (best, to.and_then(|to| checked(position, Move::new(from, to)))) {
-            (Ok(first), Ok(second)) => return Err(MoveError::Ambiguous(first, second)),
-            (Ok(mv), _) | (_, Ok(mv)) => Ok(mv),
-            (Err(old), Err(new)) => Err(if new.closeness() > old.closeness() { new } else { old }),
-        };
+        let to = target(from).filter(|&to| to != from).ok_or(MoveError::OutOfReach(piece));
+        match to.and_then(|to| checked(position, Move::new(from, to))) {
+            Ok(mv) => fits.push(mv),
+            Err(error) if error.closeness() > closest.closeness() => closest = error,
+            Err(_) => {}
+        }
     }
-    best
+    if fits.is_empty() { Err(closest) } else { Ok(fits) }
 }

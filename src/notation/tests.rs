@@ -80,6 +80,11 @@ fn every_move_of_crowded_soldiers_round_trips() {
 }
 
 #[test]
+fn one_move_may_have_a_space_between_its_squares() {
+    assert_eq!(read_move(&Position::default(), "b2 b6"), Ok(mv("b2b6")));
+}
+
+#[test]
 fn a_file_is_enough_when_only_one_piece_can_make_the_move() {
     assert_eq!(read_move(&at(TWO_CHARIOTS), "车八进三"), Ok(mv("b6b9")));
 }
@@ -114,6 +119,23 @@ fn gives_the_reason_for_a_refusal() {
 }
 
 #[test]
+fn a_chosen_notation_refuses_its_own_piece_rather_than_move_another() {
+    let mut position = Position::default();
+    for played in read_line(&position, "C2.5 H8+7").unwrap() {
+        position.make(played);
+    }
+    let refusal = Notation::Wxf.read_move(&position, "P5.4").unwrap_err();
+    assert_eq!(refusal.to_string(), "e3f3 is illegal: the soldier does not move that way");
+    assert!(Notation::Wxf.read_move(&position, "P5-1").is_err());
+    assert_eq!(Notation::Vietnamese.read_move(&position, "P5.4"), Ok(mv("e2e6")));
+    // With no soldier on that file, the text can only be Vietnamese.
+    assert_eq!(Notation::Wxf.read_move(&position, "P8-6"), Ok(mv("b2d2")));
+
+    let blocked = at("3k5/9/9/9/9/9/6P2/6CN1/9/4K4 w");
+    assert!(Notation::Wxf.read_move(&blocked, "C3.1").is_err());
+}
+
+#[test]
 fn reads_lists_as_people_paste_them() {
     for text in [
         "1. h2e2 h9g7 2. h0g2 *",
@@ -145,6 +167,8 @@ fn a_list_is_refused_at_the_move_that_is_wrong() {
         ("h2e2 {open h9g7", 1),
         ("h2e2 (h9g7", 1),
         ("7747 7062", 0),
+        ("1. C2.5 H8+7 2. +7+1", 2),
+        ("1. C2.5 H8+7 3. P7+1", 2),
     ] {
         assert_eq!(read_line(&Position::default(), text).unwrap_err().index, index, "{text}");
     }

@@ -42,7 +42,7 @@ pub(crate) enum Token {
     /// The dots that stand for Red's move.
     Ellipsis,
     /// A move number.
-    Number,
+    Number(u32),
     /// A space or a separator.
     Gap,
 }
@@ -54,12 +54,15 @@ const SEPARATORS: &str = ".,;:|/\\-+=#*_~>'\"`[]、“”‘’•→─│";
 
 /// Words that end a game, each before any that it starts with.
 const RESULTS: [(Option<Color>, &[&str]); 3] = [
-    (Some(Color::Red), &["1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝"]),
+    (
+        Some(Color::Red),
+        &["1-0", "1:0", "红胜", "紅勝", "红先胜", "紅先勝", "红方胜", "紅方勝", "黑先负", "黑先負"],
+    ),
     (
         Some(Color::Black),
         &["0-1", "0:1", "黑胜", "黑勝", "红先负", "紅先負", "黑方胜", "黑方勝", "黑先胜", "黑先勝"],
     ),
-    (None, &["1/2-1/2", "1/2", "½-½", "0.5-0.5", "和棋", "和局", "红先和", "紅先和"]),
+    (None, &["1/2-1/2", "1/2", "½-½", "0.5-0.5", "和棋", "和局", "红先和", "紅先和", "黑先和"]),
 ];
 
 /// The token that `text` starts with, and its length in bytes. None at the end of the text.
@@ -130,8 +133,10 @@ fn result(cursor: &mut Cursor) -> Option<Token> {
     let bracketed = cursor.eat("(");
     let (winner, _) =
         RESULTS.iter().find(|(_, words)| words.iter().any(|word| cursor.eat_word(word)))?;
-    (if bracketed { cursor.eat(")") } else { cursor.at_boundary() })
-        .then_some(Token::Result(*winner))
+    // `红胜定` and `和棋已成` are remarks, but moves may follow with no space.
+    let ends = !cursor.peek().is_some_and(char::is_alphanumeric)
+        || chinese::read(&mut { *cursor }).is_some();
+    (if bracketed { cursor.eat(")") } else { ends }).then_some(Token::Result(*winner))
 }
 
 /// `12`, `(12)` or `第12回合`.
@@ -142,7 +147,16 @@ fn number(cursor: &mut Cursor) -> Option<Token> {
     let value = integer(cursor)?;
     cursor.eat_word("回合");
     let is_result = value <= 1 && result(&mut { start }).is_some();
-    (!is_result && (!bracketed || cursor.eat(")"))).then_some(Token::Number)
+    let whole = if bracketed { cursor.eat(")") } else { !is_figure(start) };
+    (whole && !is_result).then_some(Token::Number(value))
+}
+
+/// Whether digits go on after a sign, as in `7+1`, `2-0` or a date, and so number no move.
+fn is_figure(mut cursor: Cursor) -> bool {
+    integer(&mut cursor).is_some()
+        && cursor.eat("+-=./:")
+        && cursor.peek().is_some_and(|c| c.is_ascii_digit())
+        && written(&mut { cursor }).is_none()
 }
 
 fn integer(cursor: &mut Cursor) -> Option<u32> {
@@ -169,6 +183,7 @@ fn punctuation(cursor: &mut Cursor) -> Option<Token> {
         '*' if ends_line(cursor.rest) => Token::Unfinished,
         // `--` alone is a pass. Skipping it would hand the next move to the wrong side.
         '-' if raw == '-' && cursor.rest.starts_with("- ") => return None,
+        '+' | '-' if is_figure(*cursor) && result(&mut { *cursor }).is_none() => return None,
         rule @ ('-' | '*') => {
             while cursor.take(|c| (c == rule).then_some(())).is_some() {}
             Token::Gap

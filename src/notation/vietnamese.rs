@@ -61,7 +61,9 @@ pub(super) fn read_words(cursor: &mut Cursor) -> Option<FileMove> {
     let place = word(cursor.skip_spaces(), &PLACE_WORDS).map(|index| PLACES[index].1);
     let file = cursor.skip_spaces().digit();
     let direction = Direction::ALL[word(cursor.skip_spaces(), &DIRECTION_WORDS)?];
-    let number = cursor.skip_spaces().digit()?;
+    let is_wrapped = cursor.rest.trim_start_matches(' ').starts_with(['\r', '\n']);
+    let number =
+        cursor.skip_spaces().digit().filter(|_| !is_wrapped || !cursor.follows_move_number())?;
     // Only accents tell Tướng from Tượng. Without them the numbers do: no move suits both.
     let one_step_in_palace =
         matches!(file, Some(4..=6)) && (direction == Direction::Sideways || number == 1);

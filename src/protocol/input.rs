@@ -1,7 +1,11 @@
 //! Lines of input, of bounded length, whatever bytes arrive.
 
+use std::borrow::Cow;
 use std::io::{BufRead, Read};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
+
+use crate::record::decode;
 
 /// Over ten times the longest game.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -34,7 +38,9 @@ pub fn read_line(input: &mut impl BufRead) -> Option<Line> {
         too_long = true;
         bytes = start_of(&bytes).to_vec();
     }
-    let text = String::from_utf8_lossy(if too_long { start_of(&bytes) } else { &bytes });
+    let bytes = if too_long { start_of(&bytes) } else { &bytes };
+    // A GUI on Windows sends paths in the code page of its locale.
+    let text = str::from_utf8(bytes).map_or_else(|_| decode(bytes, None).into(), Cow::from);
     let text = text.replace(|c: char| c.is_control() || c == '\u{feff}', " ");
     Some(Line { text: text.trim().into(), too_long, arrived: Instant::now() })
 }
@@ -42,6 +48,19 @@ pub fn read_line(input: &mut impl BufRead) -> Option<Line> {
 fn start_of(bytes: &[u8]) -> &[u8] {
     let bytes = bytes.trim_ascii_start();
     &bytes[..bytes.len().min(KEPT_BYTES)]
+}
+
+/// The file that a GUI names. Where names are bytes, it may be in the GUI's encoding still.
+pub fn path(text: &str) -> PathBuf {
+    #[cfg(unix)]
+    if !PathBuf::from(text).exists() {
+        use std::os::unix::ffi::OsStringExt;
+        let spelled = [encoding_rs::GB18030, encoding_rs::BIG5].map(|encoding| {
+            PathBuf::from(std::ffi::OsString::from_vec(encoding.encode(text).0.into_owned()))
+        });
+        return spelled.into_iter().find(|path| path.exists()).unwrap_or_else(|| text.into());
+    }
+    text.into()
 }
 
 /// Why a line that was too long is refused.

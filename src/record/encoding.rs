@@ -1,77 +1,112 @@
-//! Tells the type and the encoding of a file from its bytes: game files declare neither.
+//! Which encoding a text is in. Xiangqi files never say.
 
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use encoding_rs::{BIG5, Encoding, GB18030, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{BIG5, GB18030, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use crate::board::excerpt;
 use crate::notation::DIRECTIONS;
 
-const FOREIGN: [(&[u8], &str); 9] = [
-    (b"CCBridge", "a CCBridge file (export it as PGN or XQF)"),
-    (b"PK\x03\x04", "a ZIP archive or an office document"),
-    (b"\x1f\x8b", "a gzip archive"),
-    (b"Rar!", "a RAR archive"),
-    (b"%PDF", "a PDF document"),
-    (b"{\\rtf", "an RTF document"),
-    (b"SQLite format", "an SQLite database"),
-    (b"\xff\xfe\0\0", "UTF-32 text (save it as UTF-8)"),
-    (b"\0\0\xfe\xff", "UTF-32 text (save it as UTF-8)"),
-];
+/// A text encoding, named by any of its labels on the web: `gbk`, `big5`, `utf-16le`, `latin1`.
+///
+/// ```
+/// use chuhe::record::{Encoding, decode};
+///
+/// let big5: Encoding = "big5".parse()?;
+/// assert_eq!(decode(b"\xa7\x66\xb4\xdc", Some(big5)), "呂欽");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(pub(super) &'static encoding_rs::Encoding);
 
-/// What a file that starts with `head` is, if it is not text that can be read.
-pub(super) fn foreign_type(head: &[u8]) -> Option<&'static str> {
-    let known = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)).map(|(_, name)| *name);
-    // Some programs pad a text with zeros.
-    let text = &head[..head.iter().rposition(|&byte| byte != 0).map_or(head.len(), |at| at + 1)];
-    let controls = text.iter().filter(|&&byte| byte < b'\t').count();
-    known
-        .or((controls > 1 + text.len() / 64 && declared(head).is_none()).then_some("a binary file"))
-}
+/// The text is not the name of an [`Encoding`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not an encoding: expected one like utf-8, utf-16le, gbk, big5 or windows-1258")]
+pub struct UnknownEncoding(String);
 
-/// The encoding that a byte-order mark shows, or the zero halves of ASCII in UTF-16.
-pub(super) fn declared(head: &[u8]) -> Option<&'static Encoding> {
-    let units = |shape: fn(&[u8]) -> bool| head.chunks_exact(2).filter(|unit| shape(unit)).count();
-    let little = || units(|unit| matches!(unit, [b'\n' | b' '..=b'~', 0]));
-    let big = || units(|unit| matches!(unit, [0, b'\n' | b' '..=b'~']));
-    Encoding::for_bom(head).map(|(encoding, _)| encoding).or_else(|| {
-        let (encoding, ascii) =
-            if little() > big() { (UTF_16LE, little()) } else { (UTF_16BE, big()) };
-        (ascii * 16 > head.len()).then_some(encoding)
-    })
-}
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
 
-/// The likeliest encoding of a sample that starts on a character and is not all ASCII.
-pub(super) fn guess(sample: &[u8]) -> &'static Encoding {
-    let (mut sound, mut broken) = (0, 0);
-    for chunk in sample.utf8_chunks() {
-        sound += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        broken += usize::from(!chunk.invalid().is_empty());
-    }
-    // A sample may end inside a character, and a stray byte should not condemn the rest.
-    if sound >= broken * 4 {
-        return UTF_8;
-    }
-    // GBK and Big5 each decode most of the other, but only the right one yields moves. Where the
-    // moves are in Latin letters, the names fall among its everyday characters.
-    let gbk = (directions(GB18030, sample), everyday(sample, 0xB0..=0xD7, 0xA1));
-    let big5 = (directions(BIG5, sample), everyday(sample, 0xA4..=0xC6, 0x40));
-    let high = sample.iter().filter(|byte| !byte.is_ascii()).count();
-    let paired = sample.windows(2).filter(|pair| !pair[0].is_ascii() && !pair[1].is_ascii());
-    let score = |(directions, everyday)| directions * 16 + everyday;
-    if gbk.0 + big5.0 == 0 && paired.count() * 4 < high {
-        WINDOWS_1252
-    } else if score(big5) > score(gbk) {
-        BIG5
-    } else {
-        GB18030
+    fn from_str(label: &str) -> Result<Self, UnknownEncoding> {
+        let found = match label.to_ascii_lowercase().as_str() {
+            // Windows users know these two by their code pages.
+            "cp936" => Some(GBK),
+            "cp950" => Some(BIG5),
+            _ => encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()),
+        };
+        found.map(Self).ok_or_else(|| UnknownEncoding(excerpt(label)))
     }
 }
 
-fn directions(encoding: &'static Encoding, sample: &[u8]) -> usize {
-    encoding.decode_without_bom_handling(sample).0.matches(DIRECTIONS).count()
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.0.name())
+    }
 }
 
-/// Counts the two-byte characters in an encoding's block of common ones.
+impl Encoding {
+    /// What the programs of mainland China write.
+    pub(super) const MAINLAND: Self = Self(GB18030);
+
+    /// The encoding that a byte-order mark shows, or the zero halves of ASCII in UTF-16.
+    pub(super) fn declared(head: &[u8]) -> Option<Self> {
+        let ascii = |encoding, zero: usize| {
+            let plain =
+                |unit: &&[u8]| unit[zero] == 0 && matches!(unit[1 - zero], b'\n' | b' '..=b'~');
+            (head.chunks_exact(2).filter(plain).count(), encoding)
+        };
+        let (count, utf16) =
+            std::cmp::max_by_key(ascii(UTF_16LE, 1), ascii(UTF_16BE, 0), |it| it.0);
+        let marked = encoding_rs::Encoding::for_bom(head).map(|(encoding, _)| encoding);
+        marked.or((count * 16 > head.len()).then_some(utf16)).map(Self)
+    }
+
+    /// The likeliest encoding of a sample that starts on a character.
+    ///
+    /// A general detector needs more text than two players' names, and often takes GBK ones for
+    /// Korean or Japanese. Here there are few candidates, and only the right one yields moves.
+    pub(super) fn guess(sample: &[u8]) -> Self {
+        if is_utf8(sample) {
+            return Self(UTF_8);
+        }
+        let score = |encoding: &'static encoding_rs::Encoding, leads, least_trail| {
+            let moves = encoding.decode_without_bom_handling(sample).0.matches(DIRECTIONS).count();
+            moves * 16 + everyday(sample, leads, least_trail)
+        };
+        let (gbk, big5) = (score(GB18030, 0xB0..=0xD7, 0xA1), score(BIG5, 0xA4..=0xC6, 0x40));
+        let high = sample.iter().filter(|byte| !byte.is_ascii()).count();
+        let paired = sample.windows(2).filter(|pair| !pair[0].is_ascii() && !pair[1].is_ascii());
+        // An accented letter stands alone, and seldom makes an everyday character with the next.
+        let is_latin = paired.count() * 4 < high && gbk.max(big5) * 2 <= high;
+        Self(match big5 > gbk {
+            _ if is_latin => WINDOWS_1252,
+            true => BIG5,
+            false => GB18030,
+        })
+    }
+
+    /// The text of one field of a binary file.
+    pub(super) fn field(self, bytes: &[u8]) -> String {
+        self.0.decode_without_bom_handling(bytes).0.into_owned()
+    }
+}
+
+/// A sample may end inside a character, and a stray byte should not condemn Chinese text. GBK
+/// passes for two-byte UTF-8 often enough that only longer characters outweigh a fault.
+fn is_utf8(sample: &[u8]) -> bool {
+    let mut chunks = sample.utf8_chunks().peekable();
+    let (mut long, mut faults) = (0, 0);
+    while let Some(chunk) = chunks.next() {
+        long += chunk.valid().chars().filter(|c| c.len_utf8() > 2).count();
+        let is_cut = chunks.peek().is_none() && !chunk.valid().is_ascii();
+        faults += usize::from(!chunk.invalid().is_empty() && !is_cut);
+    }
+    long >= faults * 4
+}
+
+/// Counts the two-byte characters in an encoding's block of common ones, where names fall.
 fn everyday(sample: &[u8], leads: RangeInclusive<u8>, least_trail: u8) -> usize {
     let mut bytes = sample.iter();
     let mut count = 0;

@@ -1,10 +1,8 @@
 //! Why a game could not be read.
 
-use std::{fmt, io};
+use std::fmt;
 
-use super::Limit;
-use crate::board::{FenError, SetupError};
-use crate::notation::LineError;
+use super::{Fault, NodeId, Record};
 
 /// A fault and its place in the file. The caller knows the file's name.
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +14,8 @@ pub struct ReadError {
     pub line: Option<usize>,
     /// What is wrong.
     pub fault: Fault,
+    /// The game without what cannot be played, if any move is left.
+    pub legal_part: Option<Box<Record>>,
 }
 
 impl fmt::Display for ReadError {
@@ -30,43 +30,17 @@ impl fmt::Display for ReadError {
     }
 }
 
-impl From<Fault> for ReadError {
-    fn from(fault: Fault) -> Self {
-        Self { game: None, line: None, fault }
+impl ReadError {
+    pub(super) fn with_legal_part(self, game: Record) -> Self {
+        let has_moves = !game.children(NodeId::START).is_empty();
+        Self { legal_part: has_moves.then(|| Box::new(game)), ..self }
     }
 }
 
-/// What is wrong with a game or a file.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Fault {
-    /// The input could not be read.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    /// The file holds no game in a known format.
-    #[error("no game found: expected PGN, XQF, DhtmlXQ, WXF or a list of moves")]
-    NoGame,
-    /// The file is of this other type.
-    #[error("this is {0}: expected PGN, XQF, DhtmlXQ, WXF or a list of moves")]
-    WrongType(&'static str),
-    /// This part of the game starts but does not end.
-    #[error("{0} is cut short or never closed")]
-    Unclosed(&'static str),
-    /// The game breaks its format in this way.
-    #[error("{0}")]
-    Malformed(String),
-    /// The FEN of the start position is refused.
-    #[error("bad start position: {0}")]
-    Fen(#[from] FenError),
-    /// The pieces of the start position break a rule.
-    #[error("bad start position: {0}")]
-    Setup(#[from] SetupError),
-    /// A move is unreadable, illegal or ambiguous.
-    #[error(transparent)]
-    Move(#[from] LineError),
-    /// The game is too large.
-    #[error(transparent)]
-    Limit(#[from] Limit),
+impl From<Fault> for ReadError {
+    fn from(fault: Fault) -> Self {
+        Self { game: None, line: None, fault, legal_part: None }
+    }
 }
 
 impl Fault {

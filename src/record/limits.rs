@@ -1,4 +1,4 @@
-//! How large one game may be. A file may hold any number of them.
+//! How large one game may be. A text may hold any number of them.
 
 use crate::rules::MAX_GAME_PLIES;
 
@@ -14,7 +14,14 @@ pub const MAX_NESTING: usize = 1_000;
 /// The most tags that are read for one game.
 pub const MAX_TAGS: usize = 1_000;
 
-/// The limit that a game exceeds.
+/// The most bytes that a packed `CCBridge` library unpacks to, and the most of a newer one that
+/// wait in memory because they are stored out of order.
+pub const MAX_LIBRARY_BYTES: usize = 256 << 20;
+
+/// The most games, or places for games, in a `CCBridge` library.
+pub const MAX_LIBRARY_GAMES: usize = 1_000_000;
+
+/// The limit that a game or a file exceeds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Limit {
@@ -36,4 +43,10 @@ pub enum Limit {
     /// [`MAX_TAGS`].
     #[error("the game has more than the limit of {MAX_TAGS} tags")]
     Tags,
+    /// [`MAX_LIBRARY_BYTES`].
+    #[error("the library needs more than the limit of {} MiB unpacked", MAX_LIBRARY_BYTES >> 20)]
+    LibraryBytes,
+    /// [`MAX_LIBRARY_GAMES`].
+    #[error("the library has more than the limit of {MAX_LIBRARY_GAMES} games")]
+    LibraryGames,
 }

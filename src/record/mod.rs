@@ -1,7 +1,8 @@
 //! Game trees and their files.
 //!
 //! A [`Reader`] recognises the format and the encoding of a file by its content, and yields one
-//! [`Record`] or one [`ReadError`] for each game. [`Record::to_pgn`] writes a game back.
+//! [`Record`] or one [`ReadError`] for each game. [`Record::to_pgn`], [`Record::to_xqf`] and
+//! [`Record::to_dhtmlxq`] write a game back.
 //!
 //! ```
 //! use chuhe::notation::Notation;
@@ -18,10 +19,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ccbridge;
+pub(crate) mod decoder;
 mod dhtmlxq;
 mod encoding;
 mod error;
+mod export;
+mod fault;
+pub(crate) mod format;
 mod limits;
+mod listing;
 mod pgn_writer;
 mod reader;
 mod result;
@@ -31,8 +38,16 @@ mod text;
 mod tree;
 mod xqf;
 
-pub use error::{Fault, ReadError};
-pub use limits::{Limit, MAX_GAME_BYTES, MAX_NESTING, MAX_TAGS, MAX_TREE_MOVES};
+pub use decoder::decode;
+pub use encoding::{Encoding, UnknownEncoding};
+pub use error::ReadError;
+pub use export::Export;
+pub use fault::Fault;
+pub use format::EXTENSIONS;
+pub use limits::{
+    Limit, MAX_GAME_BYTES, MAX_LIBRARY_BYTES, MAX_LIBRARY_GAMES, MAX_NESTING, MAX_TAGS,
+    MAX_TREE_MOVES,
+};
 pub use reader::Reader;
 pub use result::GameResult;
 pub use tree::{NodeId, Record};

@@ -46,11 +46,11 @@ impl Record {
     }
 
     fn write_moves(&self, notation: Notation, page: &mut Page) {
-        enum Task {
+        enum Task<'a> {
             /// Write what follows this node.
             Continue(NodeId, Position),
-            /// Open a variation with the move to this node, from this position.
-            Vary(NodeId, Position),
+            /// Write the variations that start with the moves to these nodes, from this position.
+            Vary(&'a [NodeId], Position),
             Close,
         }
         let mut tasks = vec![Task::Continue(NodeId::START, self.start().clone())];
@@ -60,13 +60,18 @@ impl Record {
                     let Some((&next, others)) = self.children(node).split_first() else { continue };
                     let after = self.write_move(next, &before, notation, page);
                     tasks.push(Task::Continue(next, after));
-                    tasks.extend(others.iter().rev().map(|&node| Task::Vary(node, before.clone())));
+                    tasks.push(Task::Vary(others, before));
                 }
-                Task::Vary(node, before) => {
+                Task::Vary(nodes, before) => {
+                    let Some((&node, others)) = nodes.split_first() else { continue };
                     page.open();
                     page.comment(self.lead_in(node));
                     let after = self.write_move(node, &before, notation, page);
-                    tasks.extend([Task::Close, Task::Continue(node, after)]);
+                    tasks.extend([
+                        Task::Vary(others, before),
+                        Task::Close,
+                        Task::Continue(node, after),
+                    ]);
                 }
                 Task::Close => page.close(),
             }

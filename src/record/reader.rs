@@ -1,26 +1,34 @@
 //! Recognises a file's format, and hands out its games.
 
 use std::fmt;
-use std::io::Read;
+use std::io::{self, Chain, Cursor, Read, Take};
 
+use super::ccbridge::{self, Library, OldLibrary};
+use super::decoder::{CHUNK, Decoder};
+use super::format::Format;
 use super::source::Source;
 use super::text::{self, TextGames};
-use super::{Fault, Limit, MAX_GAME_BYTES, ReadError, Record, dhtmlxq, encoding, xqf};
+use super::{Encoding, Fault, Limit, MAX_GAME_BYTES, ReadError, Record, dhtmlxq, xqf};
 
 /// How far into a web page its first game may be.
 const PAGE_PROBE: usize = 1 << 20;
 
-enum State {
-    Unopened,
-    Text(TextGames),
-    DhtmlXq,
+/// The bytes that told the format, and then the rest.
+type Input<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
+
+enum State<R> {
+    Unopened(R),
+    Text(Source<Input<R>>, Box<TextGames>),
+    DhtmlXq(Source<Input<R>>),
+    Library(Library<Input<R>>),
+    OldLibrary(OldLibrary<Input<R>>),
     Finished,
 }
 
 /// The games of a file, read one at a time, so that memory does not grow with their number.
 ///
-/// It reads PGN, XQF, `DhtmlXQ`, WXF text, bare move lists and lines of a result, a tab and moves,
-/// in UTF-8, UTF-16, GBK or Big5. A bad game yields an error, and the games after it still follow.
+/// It reads PGN, XQF, `CCBridge`, `DhtmlXQ`, WXF text, bare move lists and tables of games, in
+/// UTF-8, UTF-16, GBK or Big5. A bad game yields an error, and the games after it still follow.
 /// A file with no game yields one error, so there is always at least one item.
 ///
 /// ```
@@ -34,63 +42,103 @@ enum State {
 /// assert_eq!(games[1].as_ref().unwrap().moves().len(), 1);
 /// ```
 pub struct Reader<R> {
-    source: Source<R>,
-    state: State,
+    state: State<R>,
+    encoding: Option<Encoding>,
+    one_per_line: bool,
     games: usize,
 }
 
 impl<R: Read> Reader<R> {
     /// Starts to read `input`, which needs no buffer.
     pub fn new(input: R) -> Self {
-        Self { source: Source::new(input), state: State::Unopened, games: 0 }
+        Self { state: State::Unopened(input), encoding: None, one_per_line: false, games: 0 }
+    }
+
+    /// Names the encoding of the file's text. With none, it is judged from the bytes.
+    pub fn with_encoding(self, encoding: Option<Encoding>) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// Whether each line of a text is a whole game. Without results or a header, nothing else
+    /// tells such a file from one game on many lines.
+    pub fn one_per_line(self, one_per_line: bool) -> Self {
+        Self { one_per_line, ..self }
     }
 
     fn next_game(&mut self) -> Option<Result<Record, ReadError>> {
-        match &mut self.state {
-            State::Unopened => self.open(),
-            State::Text(games) => games.next(&mut self.source),
-            State::DhtmlXq => dhtmlxq::next(&mut self.source),
-            State::Finished => None,
-        }
+        let (game, source) = match &mut self.state {
+            State::Unopened(_) => return self.open().transpose(),
+            State::Text(source, games) => (games.next(source), source),
+            State::DhtmlXq(source) => (dhtmlxq::next(source), source),
+            State::Library(library) => return library.next(),
+            State::OldLibrary(library) => return library.next(),
+            State::Finished => return None,
+        };
+        source.take_failure().map(|failure| Err(Fault::Io(failure).into())).or(game)
     }
 
-    fn open(&mut self) -> Option<Result<Record, ReadError>> {
-        self.state = State::Finished;
-        let head = self.source.read(0);
-        if xqf::is_xqf(head) {
-            return Some(xqf::read(self.source.read(MAX_GAME_BYTES)).map_err(ReadError::from));
-        }
-        if let Some(name) = encoding::foreign_type(head) {
-            return Some(Err(Fault::WrongType(name).into()));
-        }
-        self.source.start_text();
-        self.source.fill(PAGE_PROBE);
-        self.state = match self.source.rest().split_once(dhtmlxq::FIELD) {
-            // A PGN comment may quote anything.
-            Some((before, _)) if !before.lines().any(text::is_tag_line) => State::DhtmlXq,
-            _ => State::Text(TextGames::default()),
+    /// The first game.
+    fn open(&mut self) -> Result<Option<Record>, ReadError> {
+        let State::Unopened(mut input) = std::mem::replace(&mut self.state, State::Finished) else {
+            return Ok(None);
         };
-        self.next_game()
+        let head = read_up_to(&mut input, CHUNK).map_err(Fault::Io)?;
+        // A terminal would wait for a second end of input.
+        let rest = input.take(if head.len() < CHUNK { 0 } else { u64::MAX });
+        let (format, input) = (Format::of(&head), Cursor::new(head).chain(rest));
+        self.state = match format {
+            Format::Xqf => return xqf::read(&one_game(input)?, self.encoding).map(Some),
+            Format::Cbr => return ccbridge::read_record(&one_game(input)?)?.play().map(Some),
+            Format::Cbl => State::Library(Library::open(input)?),
+            Format::OldCbl => State::OldLibrary(OldLibrary::open(input, self.encoding)?),
+            Format::Foreign(name) => return Err(Fault::WrongType(name).into()),
+            Format::Binary if self.encoding.is_none() => Err(Fault::WrongType("a binary file"))?,
+            Format::Text | Format::Binary => {
+                let mut source = Source::new(Decoder::new(input, self.encoding));
+                if ccbridge::is_xml(source.rest()) {
+                    let game = ccbridge::read_xml(source.peek(MAX_GAME_BYTES + 4));
+                    return source
+                        .take_failure()
+                        .map_or(game, |it| Err(Fault::Io(it).into()))
+                        .map(Some);
+                }
+                match source.peek(PAGE_PROBE).split_once(dhtmlxq::FIELD) {
+                    // A PGN comment may quote anything.
+                    Some((before, _)) if !before.lines().any(text::is_tag_line) => {
+                        State::DhtmlXq(source)
+                    }
+                    _ => State::Text(source, Box::new(TextGames::new(self.one_per_line))),
+                }
+            }
+        };
+        self.next_game().transpose()
     }
+}
+
+fn read_up_to(input: impl Read, length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(length as u64).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// The whole of a binary file that holds one game.
+fn one_game(input: impl Read) -> Result<Vec<u8>, Fault> {
+    let bytes = read_up_to(input, MAX_GAME_BYTES + 1)?;
+    if bytes.len() > MAX_GAME_BYTES { Err(Limit::Bytes.into()) } else { Ok(bytes) }
 }
 
 impl<R: Read> Iterator for Reader<R> {
     type Item = Result<Record, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let first = matches!(self.state, State::Unopened);
-        let game = self.next_game();
-        let mut game = match self.source.take_failure() {
-            Some(failure) => Err(Fault::Io(failure).into()),
-            None => game.or_else(|| first.then(|| Err(Fault::NoGame.into())))?,
-        };
+        let first = matches!(self.state, State::Unopened(_));
+        let mut game = self.next_game().or_else(|| first.then(|| Err(Fault::NoGame.into())))?;
         self.games += 1;
-        if let Err(error) = &mut game {
-            match error.fault {
-                Fault::Io(_) | Fault::NoGame | Fault::WrongType(_) | Fault::Limit(Limit::Gap) => {
-                    self.state = State::Finished;
-                }
-                _ => error.game = Some(self.games),
+        match &mut game {
+            Ok(game) => game.name_red(),
+            Err(error) if error.fault.ends_file() => self.state = State::Finished,
+            Err(error) => {
+                error.game = Some(self.games);
+                error.legal_part.iter_mut().for_each(|game| game.name_red());
             }
         }
         Some(game)

@@ -20,6 +20,8 @@ pub enum GameResult {
 }
 
 impl GameResult {
+    const CODES: [Self; 4] = [Self::Unknown, Self::RedWins, Self::BlackWins, Self::Draw];
+
     /// A win for `winner`, or a draw if there is none.
     pub fn decided(winner: Option<Color>) -> Self {
         match winner {
@@ -38,15 +40,31 @@ impl GameResult {
         }
     }
 
-    /// Reads the value of a result field. Sites that write a letter mean it for Red.
-    pub(super) fn from_field(value: &str) -> Self {
-        match (value.trim(), first_token(value.trim())) {
-            (_, Some((Token::Result(winner), _))) => Self::decided(winner),
-            ("W", _) => Self::RedWins,
-            ("L", _) => Self::BlackWins,
-            ("D" | "和", _) => Self::Draw,
-            _ => Self::Unknown,
+    /// Reads the value of a result field. A letter or a word that names no side is meant for Red.
+    pub(super) fn from_field(value: &str) -> Option<Self> {
+        let value = value.trim();
+        if let Some((Token::Result(winner), _)) = first_token(value) {
+            return Some(Self::decided(winner));
         }
+        Some(match value.to_lowercase().as_str() {
+            "w" | "win" | "red" | "red wins" | "胜" | "勝" | "先胜" | "先勝" | "黑负" | "黑負" => {
+                Self::RedWins
+            }
+            "l" | "loss" | "black" | "black wins" | "负" | "負" | "先负" | "先負" | "红负"
+            | "紅負" => Self::BlackWins,
+            "d" | "draw" | "和" | "先和" | "平局" => Self::Draw,
+            "" | "*" | "?" | "-" | "unknown" | "未知" => Self::Unknown,
+            _ => return None,
+        })
+    }
+
+    /// The result that XQF and `CCBridge` store as this number.
+    pub(super) fn from_code(code: usize) -> Self {
+        Self::CODES.get(code).copied().unwrap_or_default()
+    }
+
+    pub(super) fn code(self) -> u8 {
+        Self::CODES.iter().take_while(|&&other| other != self).count() as u8
     }
 }
 

@@ -1,6 +1,6 @@
-//! The list of 32 squares by which XQF and `DhtmlXQ` give a start position.
+//! The list of 32 squares by which XQF, `CCBridge` and `DhtmlXQ` give a start position.
 
-use crate::board::{Color, Move, Piece, Position, SetupError, Square};
+use crate::board::{Color, FenError, Move, Piece, Position, SetupError, Square};
 
 const PIECES: &str = "RNBAKABNRCCPPPPPrnbakabnrccppppp";
 
@@ -11,6 +11,36 @@ pub(super) const PIECE_COUNT: usize = PIECES.len();
 pub(super) fn placement(squares: impl Iterator<Item = Option<Square>>) -> Vec<(Square, Piece)> {
     let pieces = PIECES.chars().map(Piece::from_letter);
     squares.zip(pieces).filter_map(|(square, piece)| square.zip(piece)).collect()
+}
+
+/// The list for a position. Alike pieces take their places in the order of `key`.
+pub(super) fn squares(
+    position: &Position,
+    key: impl Fn(Color, Square) -> usize,
+) -> Vec<Option<Square>> {
+    let mut unlisted: Vec<_> = position.placement().collect();
+    unlisted.sort_by_key(|&(square, piece)| key(piece.color(), square));
+    let mut take = |letter| {
+        let at = unlisted.iter().position(|(_, piece)| piece.letter() == letter)?;
+        Some(unlisted.remove(at).0)
+    };
+    PIECES.chars().map(&mut take).collect()
+}
+
+/// A point as `CCBridge` and `DhtmlXQ` give it, with rows counted from Black's side.
+pub(super) fn point(file: usize, row: usize) -> Option<Square> {
+    Square::new(file, row).map(Square::flipped)
+}
+
+/// The same position, later in a game.
+pub(super) fn with_counters(
+    position: &Position,
+    quiet_plies: u32,
+    move_number: u32,
+) -> Result<Position, FenError> {
+    let fen = position.to_string();
+    let (board_and_side, _) = fen.split_once(" - ").unwrap_or_default();
+    format!("{board_and_side} {quiet_plies} {move_number}").parse()
 }
 
 /// Files seldom say who starts, or say it wrongly, so the piece of the first move decides. With no

@@ -1,12 +1,16 @@
 //! A game with its tags, comments and variations.
 
+use std::fmt::Display;
 use std::iter::successors;
 
-use super::source::is_line_break;
+use super::decoder::is_line_break;
 use super::{Fault, GameResult, Limit, MAX_NESTING, MAX_TREE_MOVES};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Undo, excerpt};
 use crate::notation::{LineError, checked};
 use crate::rules::{Game, MAX_GAME_PLIES};
+
+/// The most warnings that one game keeps.
+const MAX_WARNINGS: usize = 10;
 
 /// A place in a [`Record`]: its start, or the position after one of its moves.
 ///
@@ -53,6 +57,7 @@ pub struct Record {
     start: Position,
     nodes: Vec<Node>,
     result: GameResult,
+    warnings: Vec<String>,
 }
 
 impl Default for Record {
@@ -64,7 +69,8 @@ impl Default for Record {
 impl Record {
     /// A game with no moves yet.
     pub fn new(start: Position) -> Self {
-        Self { tags: Vec::new(), start, nodes: vec![Node::default()], result: GameResult::Unknown }
+        let (nodes, result) = (vec![Node::default()], GameResult::Unknown);
+        Self { tags: Vec::new(), start, nodes, result, warnings: Vec::new() }
     }
 
     /// The position before the first move.
@@ -80,6 +86,37 @@ impl Record {
     /// Changes the result.
     pub fn set_result(&mut self, result: GameResult) {
         self.result = result;
+    }
+
+    /// Takes the result from a field of a file.
+    pub(super) fn read_result(&mut self, value: &str) {
+        match GameResult::from_field(value) {
+            Some(result) => self.result = result,
+            None => self.warn(format_args!("`{}` is not a result such as 1-0", excerpt(value))),
+        }
+    }
+
+    /// What the file left in doubt, though the game could be read: a cut variation, results that
+    /// disagree, or moves that were taken for a comment. Show them to whoever opened it.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(super) fn warn(&mut self, warning: impl Display) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(printable(&warning.to_string()));
+        }
+    }
+
+    /// Chess programs call Red White. Their tags stay, for whoever reads those.
+    pub(super) fn name_red(&mut self) {
+        for (white, red) in [("White", "Red"), ("WhiteElo", "RedElo"), ("WhiteTeam", "RedTeam")] {
+            if self.tag(red).is_none_or(str::is_empty)
+                && let Some(value) = self.tag(white).map(str::to_owned)
+            {
+                self.set_tag(red, &value);
+            }
+        }
     }
 
     /// The name and value of each tag, in the order of the file.
@@ -212,7 +249,7 @@ impl Record {
         let (mut position, mut node) = (self.position(from), from);
         let before = (self.nodes.len(), self.children(from).len());
         let line = moves.iter().map(|&mv| {
-            node = self.play(node, &mut position, mv)?;
+            (node, _) = self.play(node, &mut position, mv)?;
             Ok(node)
         });
         line.collect::<Result<_, _>>().inspect_err(|_| {
@@ -227,20 +264,19 @@ impl Record {
         parent: NodeId,
         position: &mut Position,
         mv: Move,
-    ) -> Result<NodeId, Fault> {
+    ) -> Result<(NodeId, Undo), Fault> {
         let index = self.nodes[parent.0].plies;
         checked(position, mv)
             .map_err(|cause| LineError::new(index, position, &mv.to_string(), cause))?;
         let node = self.grow(parent)?;
         self.nodes[node.0].mv = Some(mv);
-        position.make(mv);
-        Ok(node)
+        Ok((node, position.make(mv)))
     }
 
-    /// Says at a node why a variation goes no further. Board editors accept illegal moves, and
-    /// their files cannot be mended by hand, so one bad variation must not cost the whole game.
-    pub(super) fn note_cut(&mut self, node: NodeId, error: &LineError) {
-        self.add_comment(node, &format!("A variation is cut here: {}.", error.cause));
+    /// Says at a node why a line of play goes no further.
+    pub(super) fn note_cut(&mut self, node: NodeId, line: &str, fault: &Fault) {
+        let cause: &dyn Display = if let Fault::Move(error) = fault { &error.cause } else { fault };
+        self.add_comment(node, &format!("{line} is cut here: {cause}."));
     }
 
     /// Adds a node whose move is not known yet: see [`Record::fill`].
@@ -261,11 +297,20 @@ impl Record {
         Ok(node)
     }
 
-    /// Gives a grown tree its start, and its legal moves in the order in which it grew.
-    pub(super) fn fill(&mut self, start: Position, moves: Vec<Move>) {
+    /// Changes the start of a tree that has no move yet.
+    pub(super) fn set_start(&mut self, start: Position) {
         self.start = start;
+    }
+
+    /// Gives a grown tree its legal moves, in the order in which it grew. A node that gets none
+    /// is cut off, with all that follows it.
+    pub(super) fn fill(&mut self, moves: impl IntoIterator<Item = Option<Move>>) {
         for (node, mv) in self.nodes[1..].iter_mut().zip(moves) {
-            node.mv = Some(mv);
+            node.mv = mv;
+        }
+        let filled: Vec<_> = self.nodes.iter().map(|node| node.mv.is_some()).collect();
+        for node in &mut self.nodes {
+            node.children.retain(|child| filled[child.0]);
         }
     }
 }

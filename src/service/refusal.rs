@@ -95,7 +95,10 @@ impl From<TooManyMoves> for Refusal {
 impl From<MoveError> for Refusal {
     fn from(error: MoveError) -> Self {
         Self::new(error).coded(match error {
-            MoveError::Unreadable | MoveError::MixedNotation => "unreadable",
+            MoveError::Unreadable
+            | MoveError::MixedNotation
+            | MoveError::Misnumbered(_)
+            | MoveError::OutOfTurn => "unreadable",
             MoveError::Ambiguous(..) => "ambiguous",
             MoveError::NoSuchPiece(_) | MoveError::Illegal(_, IllegalMove::NoPiece(_)) => "noPiece",
             MoveError::OutOfReach(_) | MoveError::Illegal(_, IllegalMove::WrongShape(_)) => {

@@ -164,3 +164,62 @@ fn gnu_parallel_splits_a_batch_and_changes_no_answer() {
         assert_eq!((whole.len(), answers(finish(parallel.unwrap()))), (12, whole));
     }
 }
+
+#[test]
+fn a_position_is_found_under_a_title_behind_a_label_or_in_a_column() {
+    let short = MATE_IN_ONE.trim_end_matches(" - - 0 1");
+    let widen = |c| if c == ' ' { '　' } else { char::from_u32(c as u32 + 0xFEE0).unwrap() };
+    let frames = [
+        "Mates in one\n@",
+        "残局,,\n,,\n@,,",
+        "fen\tmate\tsolution\n@\t1\ti1d1",
+        "1. @",
+        "FEN: @",
+        "[FEN \"@\"]",
+        "@,a name",
+        "7,\"@\",\"a name\"",
+        "@\t125",
+        "@\t2\tchecks\tbook:卷一/07/单车 红胜.xqf",
+    ];
+    for line in frames
+        .map(|frame| frame.replace('@', short))
+        .into_iter()
+        .chain([short.chars().map(widen).collect()])
+    {
+        assert_eq!(fens(&line), [MATE_IN_ONE], "{line}");
+    }
+}
+
+#[test]
+fn no_half_of_a_line_is_ignored() {
+    assert_eq!(fens(format!("{MATE_IN_ONE}; moves i1d1")), [MATED]);
+    for (rest, cause) in [
+        (format!(";{MATED}"), "two positions"),
+        (format!(",{MATED}"), "two positions"),
+        ("; 车一平六".into(), "车一平六"),
+        ("\ti1d1".into(), "`moves`"),
+    ] {
+        feed(&QUICKLY, format!("{MATE_IN_ONE}{rest}")).failed(1, cause);
+    }
+}
+
+#[test]
+fn a_batch_may_be_in_gbk_or_in_an_encoding_that_is_named() {
+    let lines = format!("{MATE_IN_ONE}; id \"单车杀王\";\n{MATE_IN_ONE} moves 车一平六");
+    let objects = feed(&QUICKLY, encoding_rs::GBK.encode(&lines).0).succeeded().objects();
+    assert_eq!([&objects[0]["id"], &objects[1]["fen"]], ["单车杀王", MATED]);
+    let line = format!("{MATE_IN_ONE}; id \"Мат\";");
+    let args = [&QUICKLY[..], &["--encoding", "cp1251"]].concat();
+    assert_eq!(feed(&args, encoding_rs::WINDOWS_1251.encode(&line).0).object()["id"], "Мат");
+}
+
+#[test]
+fn a_game_file_gets_one_message_that_points_to_review() {
+    let pgn = format!("[Red \"a\"]\n[FEN \"{MATE_IN_ONE}\"]\n\n1. i1d1 1-0\n");
+    for file in
+        [&pgn, "1. 炮二平五 马8进7\n2. 马二进三", "[DhtmlXQ]\n[DhtmlXQ_movelist]7747", "XQ\x12\0"]
+    {
+        let run = feed(&QUICKLY, file).failed(1, "chuhe review");
+        assert_eq!((run.stdout.as_str(), run.stderr.lines().count()), ("", 1));
+    }
+}

@@ -116,3 +116,89 @@ fn lines_without_results_are_separate_games_only_when_asked() {
     };
     assert_eq!((games(&[]), games(&["--one-per-line"])), (json!(1), json!(2)));
 }
+
+#[test]
+fn xqf_and_dhtmlxq_read_back_and_tell_what_they_cannot_hold() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["out.xqf", "out.ubb"] {
+        let out = save(folder.path(), name, "old");
+        feed(&["convert", "-", "-o", &out], ANNOTATED).failed(0, "has no marks such as `!`");
+        let game = run(&["convert", &out, "--json"]).object();
+        assert_eq!([&game["tree"][1]["comment"], &game["tree"][3]["move"]], ["!\nsolid", "h7e7"]);
+    }
+}
+
+#[test]
+fn many_games_as_xqf_need_a_folder_which_can_be_read_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let (two, out) = ("1-0\th2e2\n0-1\tc3c4\n", save(folder.path(), "one.xqf", "old"));
+    feed(&["convert", "-", "-o", &out], two).failed(1, "holds one game");
+    assert_eq!(fs::read_to_string(&out).unwrap(), "old");
+    let games = format!("{}/games/", folder.path().display());
+    feed(&["convert", "-", "--to", "xqf", "-o", &games], two).succeeded();
+    feed(&["convert", "-", "--to", "xqf", "-o", &games], two).failed(1, "00001.xqf");
+    save(games.as_ref(), "readme.txt", "Games of our club.");
+    save(games.as_ref(), "cover.png", "\0\0\0");
+    let read = run(&["convert", &games, "--json"]).failed(0, "readme.txt: passed over").objects();
+    assert_eq!(read.iter().map(|game| &game["result"]).collect::<Vec<_>>(), ["1-0", "0-1"]);
+    run(&["convert", &games, "-o", &format!("{games}00001.xqf")]).failed(1, "would overwrite");
+}
+
+#[test]
+fn the_legal_part_is_kept_when_asked_for() {
+    let run =
+        feed(&["convert", "-", "--json", "--keep-legal"], ONE_BAD).failed(0, "legal part is kept");
+    assert_eq!(run.objects()[1]["moves"], json!(["h2e2"]));
+}
+
+#[test]
+fn a_doubt_is_told_without_failing() {
+    feed(&["convert", "-"], "[Result \"1-0\"] h2e2 0-1").failed(0, "game 1: warning: the result");
+}
+
+#[test]
+fn an_input_that_is_given_up_leaves_the_old_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = save(folder.path(), "old.pgn", "old");
+    let input = [ANNOTATED, &" ".repeat(17 << 20), ANNOTATED].concat();
+    feed(&["convert", "-", "-o", &out], input).failed(1, "no game starts within the limit");
+    assert_eq!(fs::read_to_string(&out).unwrap(), "old");
+}
+
+#[test]
+#[cfg(unix)]
+fn one_signal_ends_the_wait_for_stdin_and_leaves_no_draft() {
+    use std::io::{BufRead, BufReader, Write};
+
+    for signal in ["INT", "TERM", "HUP"] {
+        let folder = tempfile::tempdir().unwrap();
+        let bad = save(folder.path(), "bad.pgn", "h2h2");
+        let mut child = crate::support::spawn(&["convert", &bad, "-", "-o", &format!("{bad}.out")]);
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(ANNOTATED.as_bytes()).unwrap();
+        // The complaint about the first file shows that the output has been opened.
+        let mut stderr = BufReader::new(child.stderr.take().unwrap());
+        stderr.read_line(&mut String::new()).unwrap();
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        if signal == "HUP" {
+            // Under `nohup` it is ignored.
+            child.kill().unwrap();
+        }
+        assert!(!child.wait().unwrap().success());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1, "{signal}");
+    }
+}
+
+#[test]
+fn a_book_shows_its_moves_by_weight() {
+    let folder = tempfile::tempdir().unwrap();
+    let book = save(folder.path(), "BOOK.DAT", "");
+    feed(&["book", "build", "-", "-o", &book], "1/2-1/2\te3e4 e6e5\n1-0\te0e1\n1-0\te0e1")
+        .succeeded();
+    let shown = run(&["book", "show", &book, "startpos"]).succeeded().stdout;
+    assert_eq!(shown, "e0e1      4   80.0%  K5+1\ne3e4      1   20.0%  P5+1\n");
+    let reply = run(&["book", "show", &book, "--moves", "兵五进一", "--json"]).object();
+    assert_eq!(reply["moves"], json!([{"move": "e6e5", "weight": 1}]));
+    assert!(run(&["book", "show", &book, "--moves", "a3a4"]).stdout.contains("no move"));
+}

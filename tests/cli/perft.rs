@@ -58,3 +58,9 @@ fn a_suite_that_checks_less_than_it_seems_to_fails() {
     assert!(objects[0]["line"] == 1 && objects[0]["error"].is_string(), "{objects:?}");
     assert_eq!((&objects[1]["nodes"], &objects[1]["ok"]), (&json!(44), &json!(true)));
 }
+
+#[test]
+fn a_count_too_large_to_hold_is_refused() {
+    let args = ["perft", "64", "--fen", "3k5/9/9/9/9/9/9/9/9/4K4 w", "--hash", "16"];
+    run(&args).failed(1, "too large");
+}

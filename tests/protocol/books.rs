@@ -96,3 +96,29 @@ fn only_randomness_makes_the_same_search_choose_another_move() {
     assert_eq!(choices("none"), 1);
     assert!(choices("small") > 1);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_path_may_come_in_the_code_page_of_a_chinese_gui() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::os::unix::ffi::OsStrExt;
+    use std::process::Stdio;
+
+    let folder = tempfile::tempdir().unwrap();
+    let made = book(folder.path(), "开局库.dat", "a0a1 d9e8");
+    let sent = encoding_rs::GBK.encode(made.to_str().unwrap()).0.into_owned();
+    // The name on the disk is first Unicode, as on Windows, and then the very bytes.
+    for name in [made.as_os_str(), std::ffi::OsStr::from_bytes(&sent)] {
+        fs::rename(&made, name).unwrap();
+        let mut child =
+            Chuhe::command().stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let script =
+            [b"ucci\nsetoption bookfiles ", &sent[..], b"\nposition startpos\ngo depth 2\n"];
+        child.stdin.as_mut().unwrap().write_all(&script.concat()).unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+        assert!(
+            lines.find(|line| line.starts_with("bestmove")).unwrap().starts_with("bestmove a0a1")
+        );
+        child.wait().unwrap();
+    }
+}

@@ -34,8 +34,10 @@ fn advertisement(protocol: usize, row: &[String]) -> Option<String> {
         }
         ("none", _) => ("button", <[String; 3]>::default()),
         _ => {
-            let plain = format!(" default {default} var {}", values.replace(", ", " var "));
-            ("combo", [plain.clone(), plain, format!(" {}", values.replace(", ", " /// "))])
+            let choices = format!(" var {}", values.replace(", ", " var "));
+            let (first, last) =
+                (format!(" default {default}{choices}"), format!("{choices} default {default}"));
+            ("combo", [first, last, format!(" {}", values.replace(", ", " /// "))])
         }
     };
     let form = &forms[protocol];

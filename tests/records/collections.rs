@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use chuhe::board::{Move, Position};
 use chuhe::notation::{Notation, read_line};
-use chuhe::record::Reader;
+use chuhe::record::{NodeId, Reader, Record};
 
 fn data(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(name)
@@ -32,6 +32,53 @@ fn real_files_match_their_listing_and_survive_pgn() {
             board_and_side(&first.final_position()),
         ];
         assert_eq!(found, row[1..4], "{}", row[0]);
+        games.iter().for_each(crate::support::assert_survives_pgn);
+    }
+}
+
+/// Every game of every file in a folder.
+pub fn games_in(folder: &str) -> Vec<Record> {
+    let paths = fs::read_dir(data(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let files =
+        paths.filter(|path| !path.ends_with("expected.tsv")).map(|path| File::open(path).unwrap());
+    files.flat_map(Reader::new).map(Result::unwrap).collect()
+}
+
+pub fn tree_moves(game: &Record, node: NodeId) -> usize {
+    game.children(node).iter().map(|&child| 1 + tree_moves(game, child)).sum()
+}
+
+#[test]
+#[ignore = "needs the collection of CCBridge files"]
+fn real_ccbridge_files_match_their_listing() {
+    let listing = fs::read_to_string(data("ccbridge/expected.tsv")).unwrap();
+    let rows: Vec<Vec<_>> = listing.lines().skip(1).map(|row| row.split('\t').collect()).collect();
+    assert_eq!(rows.len() + 1, fs::read_dir(data("ccbridge")).unwrap().count());
+    for row in rows {
+        let games = Reader::new(File::open(data("ccbridge").join(row[0])).unwrap());
+        let games: Vec<_> = games.map(Result::unwrap).collect();
+        // The listing counts them, and its note says so.
+        let headings = if row[11].contains("games 1 and 22 are headings") { 2 } else { 0 };
+        // It also counts moves that follow an illegal one, which a warning counts here.
+        let size = |game: &Record| {
+            let lost = game
+                .warnings()
+                .iter()
+                .map(|it| it.split(' ').nth(3).unwrap().parse::<usize>().unwrap());
+            tree_moves(game, NodeId::START) + lost.sum::<usize>()
+        };
+        let first = &games[0];
+        let found = [
+            (games.len() + headings).to_string(),
+            board_and_side(first.start()),
+            first.moves().len().to_string(),
+            board_and_side(&first.final_position()),
+            size(first).to_string(),
+            games.iter().map(|game| game.moves().len()).sum::<usize>().to_string(),
+            games.iter().map(size).sum::<usize>().to_string(),
+            first.tag("Title").unwrap().to_owned(),
+        ];
+        assert_eq!(found, row[1..9], "{}", row[0]);
         games.iter().for_each(crate::support::assert_survives_pgn);
     }
 }

@@ -76,3 +76,19 @@ fn every_truncation_is_refused() {
         refusal(&file.as_bytes()[..length]);
     }
 }
+
+#[test]
+fn a_script_may_hold_the_moves_of_a_block() {
+    let block = block(&[("title", "Sample"), ("result", "红胜"), ("binit", ""), ("movelist", "")]);
+    for (moves, tree) in [
+        ("[0_1_0]77477062[/0_1_0][0_2_1]7242[/0_2_1]", "h2e2 <h9g7 | h7e7> 1-0"),
+        ("[DhtmlXQ_movelist]77477062[/DhtmlXQ_movelist]", "h2e2 h9g7 1-0"),
+        ("[DhtmlXQ_movelist][0_1_0]7747[/0_1_0][/DhtmlXQ_movelist]", "h2e2 1-0"),
+        ("77477062", "h2e2 h9g7 1-0"),
+    ] {
+        let script = format!("<script>\nvar DhtmlXQ_movelist = '{moves}';\n</script>");
+        assert_eq!(outlines(format!("{block}{script}").repeat(2)), [tree, tree]);
+        assert_eq!(game(format!("{script}{block}")).tag("Title"), Some("Sample"));
+        assert_eq!(outlines(format!("{script}{block}")), [tree]);
+    }
+}

@@ -69,3 +69,22 @@ fn a_long_stream_is_read_whole_and_its_failure_is_reported() {
     assert_eq!(games.len(), 8_000);
     assert!(games.iter().all(|game| outline(game.as_ref().unwrap()) == ANNOTATED_TREE));
 }
+
+#[test]
+fn short_names_are_not_taken_for_another_encoding() {
+    // The first is sound UTF-8 but for one byte, and the second has ASCII for every second byte.
+    for (encoding, red, black) in
+        [(GBK, "郑伟平", "李超"), (BIG5, "呂志", "李江"), (WINDOWS_1252, "Åke", "Zoë")]
+    {
+        let text = format!("[Red \"{red}\"]\n[Black \"{black}\"]\n\n1. h2e2 h9g7 *");
+        let game = game(encoding.encode(&text).0);
+        assert_eq!((game.tag("Red"), game.tag("Black")), (Some(red), Some(black)));
+    }
+}
+
+#[test]
+fn a_named_encoding_is_not_doubted() {
+    let file = encoding_rs::WINDOWS_1251.encode("[Red \"Иван\"] h2e2").0;
+    let mut games = Reader::new(&*file).with_encoding("cp1251".parse().ok());
+    assert_eq!(games.next().unwrap().unwrap().tag("Red"), Some("Иван"));
+}

@@ -1,6 +1,6 @@
 //! Reading bare move lists, WXF text, and files of one game a line.
 
-use crate::support::{game, outline, outlines, refusal};
+use crate::support::{game, legal_part, moves, outline, outlines, refusal};
 
 pub const WXF: &str = "FORMAT  WXF\nGAME\nRED     Ann;;;\nBLACK   Bo Li;;;\nRESULT  0-1\n\n\
                        START{\n 1.  C2.5  h8+7! {usual}   !!2.  H2+3\n}END\n";
@@ -50,6 +50,7 @@ fn a_mistyped_move_is_never_passed_over() {
         "炮二平\n马８进７",
         "C2.5\n\nH8+\nH2+3",
         "C2.\nH8+7",
+        "1. 炮二平五 马２进\n2. 马二进三",
     ] {
         assert!(refusal(file).contains("not a move"), "{file}");
     }
@@ -95,8 +96,154 @@ fn other_files_are_refused_by_kind() {
         (b"[package]\nname = \"x\"\n", "no game found"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "this is a binary file"),
         (b"PK\x03\x04", "this is a ZIP archive"),
-        (b"CCBridge Record\0", "this is a CCBridge file"),
+        (b"[Section one]\nOne paragraph of text.\n", "no game found"),
+        (b"[Section one]\n\nOne paragraph of text.\n", "no game found"),
     ] {
         assert!(refusal(file).starts_with(message), "{}", refusal(file));
+    }
+}
+
+const ENDING: &str = "3k5/9/9/9/9/9/9/9/9/4K3R w";
+
+#[test]
+fn a_fen_is_found_however_it_is_set_off() {
+    let wide: String = ENDING
+        .chars()
+        .map(|c| char::from_u32(c as u32 + 0xFEE0).filter(|_| c != ' ').unwrap_or('　'))
+        .collect();
+    let frames = [
+        "FEN=@",
+        "局面@",
+        "FEN@",
+        "(@)",
+        "[@]",
+        "【@】",
+        "{@}",
+        "fen：“@”。",
+        "1. @",
+        "[FEN @]",
+        "[Red \"a\"]\n\nFEN: @",
+    ];
+    let lines = frames.map(|frame| frame.replace('@', ENDING));
+    for line in lines.into_iter().chain([
+        wide.clone(),
+        format!("[FEN \"{wide}\"]"),
+        ENDING.replace('/', " / "),
+    ]) {
+        let game = game(format!("{line}\n1. 车一进一"));
+        assert_eq!(game.start(), &ENDING.parse().unwrap(), "{line}");
+        assert_eq!((moves(&game).as_str(), game.warnings()), ("i0i1", &[][..]), "{line}");
+    }
+}
+
+#[test]
+fn a_damaged_fen_is_named_and_never_dropped() {
+    for (from, to) in [
+        ("9/9/9/9/", ""),
+        ("9/4K", "4K"),
+        ("3k5", "3?5"),
+        ("9/9/4K", "9 9/4K"),
+        (" w", ""),
+        ("/", "\\"),
+    ] {
+        let message = refusal(format!("{}\n1. 车一进一", ENDING.replacen(from, to, 9)));
+        assert!(message.contains("FEN"), "{from}: {message}");
+    }
+    assert!(refusal("FEN: w - - 0 1\n1. 车一进一").contains("FEN"));
+    for unused in [format!("[FEM \"{ENDING}\"]"), format!("# {ENDING}")] {
+        assert!(game(format!("{unused}\n1. 车一进一")).warnings()[0].contains("is not the start"));
+    }
+}
+
+#[test]
+fn move_numbers_are_checked() {
+    for (file, message) in [
+        (
+            "1. 炮二平五 马8进7    3. 兵七进一 卒7进1\n2. 马二进三 车9平8",
+            "`3`: the move number should be 2",
+        ),
+        (
+            "1. h2e2 h9g7\n2. h0g2 i9h9\n4. c3c4",
+            "line 3: Red's move 3, `4`: the move number should be 3",
+        ),
+        ("1. C2.5 2. H2+3 R9+1", "`2`: the move number should be 1"),
+        ("2. H2+3 H8+7", "`2`: the move number should be 1"),
+        ("1. C2.5 H8+7 2... H2+3", "`2...`: the dots stand for Red's move"),
+        ("1. C2.5 H8+7 (3. H2+3)", "`3`: the move number should be 1"),
+        ("1. h2e2 h9g7 2. +7+1", "Red's move 2, `+7+1`: not a move"),
+        ("1. h2e2 h9g7 1-7", "`1-7`: not a move"),
+    ] {
+        assert!(refusal(file).contains(message), "{}", refusal(file));
+    }
+}
+
+#[test]
+fn every_usual_way_to_number_is_read() {
+    let black = "3k5/9/9/9/9/9/9/9/9/4K3R b";
+    for numbered in [
+        "1. @ 2. @ @",
+        "1... @ 2. @ 2... @",
+        "12. @ 13. @ @",
+        "1. @ @ 2. @",
+        "1. @ 2. @ 3. @",
+        "@ @ 9. ... @",
+    ] {
+        let list = ["d9d8", "i0i1", "d8d9"]
+            .iter()
+            .fold(numbered.to_owned(), |list, mv| list.replacen('@', mv, 1));
+        assert_eq!(outlines(format!("{black}\n{list}")), ["d9d8 i0i1 d8d9 *"], "{list}");
+    }
+}
+
+#[test]
+fn later_moves_tell_doubled_pieces_apart() {
+    let file = |moves| format!("5k3/9/2P6/2P6/9/9/9/9/9/4K4 w\nSTART{{ {moves} }}END");
+    // Only if the rear soldier steps aside can the other go on, and it make three steps.
+    assert_eq!(
+        moves(&game(file(
+            "1. P7.8 K6+1 2. P7+1 K6-1 3. P7+1 K6+1 4. P8+1 K6-1 5. P8+1 K6+1 6. P8+1"
+        )))
+        .split(' ')
+        .next(),
+        Some("c6b6")
+    );
+    assert!(refusal(file("1. P7.8 K6+1 2. P7+1")).contains("`P7.8`: ambiguous"));
+    assert!(refusal(file("1. P7.8 K6+1 2. P3+1")).contains("`P3+1`: there is no such"));
+}
+
+#[test]
+fn the_legal_part_of_a_bad_game_is_offered() {
+    let part = legal_part("1. h2e2 (1. c3c4 c3c4 2. a3a4) h9g7 {fine} 2. h0g2 1-0");
+    assert!(outline(&part).starts_with("<h2e2 h9g7{fine} h0g2{Only the legal part is kept."));
+    assert!(outline(&part).ends_with("| c3c4> 1-0"));
+    assert_eq!(moves(&legal_part("1. h2e2 h9g7 2. h0h5 i9h9 (2... a9a8)")), "h2e2 h9g7");
+    assert_eq!(moves(&legal_part("1. h2e2 h9g7 3. c3c4 g6g5")), "h2e2 h9g7");
+}
+
+#[test]
+fn a_result_stays_with_its_own_game() {
+    assert_eq!(outlines("Result: 1-0\n1. h2e2\nResult: 0-1\n1. c3c4"), ["h2e2 1-0", "c3c4 0-1"]);
+    assert_eq!(outlines("1. h2e2 1-0\nResult: 1-0\n\n1. c3c4"), ["h2e2 1-0", "c3c4 *"]);
+    assert_eq!(outlines("Red: A\nResult: 1-0\n\nRed: B\n1. c3c4"), ["1-0", "c3c4 *"]);
+    assert!(refusal("1. h2e2 1-0 0-1").contains("both 1-0 and 0-1"));
+}
+
+#[test]
+fn doubts_are_warned_of() {
+    for (file, warning) in [
+        ("[Result \"1-0\"]\n1. h2e2 0-1", "though the header says 1-0"),
+        ("[Result \"1-O\"]\n1. h2e2", "`1-O` is not a result"),
+        ("[Result \"1-0\"]\n1. h2e2", "may be cut short"),
+        ("结杲: 红胜\n1. h2e2", "line 1 may give the result"),
+        ("1. h2e2 h9g7 2.", "no move follows the number 2"),
+        ("1. C2.5 H8+7 2. H2+3 P7+1 P7+1", "more than two moves follow the number 2"),
+        ("马8进7 马二进三", "the other side's numerals"),
+        ("h2e2 h9g7\n\nThen Red played h0g2 and won.", "line 3 is kept as a comment"),
+    ] {
+        assert!(
+            game(file).warnings().concat().contains(warning),
+            "{file}: {:?}",
+            game(file).warnings()
+        );
     }
 }

@@ -1,10 +1,11 @@
 //! Damaged files of every format give games or messages, never a panic.
 
 use chuhe::record::Reader;
+use encoding_rs::GBK;
 use rand::prelude::*;
 
 use crate::support::assert_survives_pgn;
-use crate::{dhtmlxq, encodings, lists, pgn, xqf};
+use crate::{ccbridge, dhtmlxq, encodings, lists, pgn, prose, tables, xqf};
 
 fn damage(file: &mut Vec<u8>, rng: &mut StdRng, donor: &[u8]) {
     let at = rng.random_range(0..=file.len());
@@ -25,9 +26,9 @@ fn damage(file: &mut Vec<u8>, rng: &mut StdRng, donor: &[u8]) {
 
 #[test]
 fn damaged_files_give_sound_games_or_printable_messages() {
-    let samples: [Vec<u8>; 9] = [
+    let samples: [Vec<u8>; 15] = [
         pgn::ANNOTATED.repeat(2).into(),
-        encoding_rs::GBK.encode(pgn::ANNOTATED).0.into(),
+        GBK.encode(pgn::ANNOTATED).0.into(),
         encodings::utf16(pgn::ANNOTATED, u16::to_le_bytes),
         lists::WXF.into(),
         "FEN: 3k5/9/9/1R7/9/9/1R7/9/9/4K4 w\n1. Xe trước bình 5 Tg4.1; 2. Xe 8 tấn 1".into(),
@@ -35,10 +36,16 @@ fn damaged_files_give_sound_games_or_printable_messages() {
         dhtmlxq::annotated().into(),
         xqf::annotated(10),
         xqf::annotated(18),
+        ccbridge::record(2, "a", &ccbridge::MOVES),
+        ccbridge::old_library(&[ccbridge::old_game(GBK, "甲")]),
+        ccbridge::XML.into(),
+        tables::SHEET.into(),
+        prose::XQSTUDIO.into(),
+        prose::UNNUMBERED.into(),
     ];
     let mut rng = StdRng::seed_from_u64(4);
     let (mut games, mut errors) = (0, 0);
-    for sample in samples.iter().cycle().take(9_000) {
+    for sample in samples.iter().cycle().take(15_000) {
         let mut file = sample.clone();
         for _ in 0..rng.random_range(1..4) {
             let donor = samples.choose(&mut rng).unwrap();

@@ -119,3 +119,10 @@ fn one_bad_game_is_reported_and_loses_no_other() {
         }
     }
 }
+
+#[test]
+fn white_is_red() {
+    let game = game("[White \"Ann\"]\n[WhiteElo \"1500\"]\n1. Che2 *");
+    let tags = ["Red", "RedElo", "White"].map(|name| game.tag(name));
+    assert_eq!(tags, [Some("Ann"), Some("1500"), Some("Ann")]);
+}

@@ -58,3 +58,13 @@ pub fn refusal(file: impl AsRef<[u8]>) -> String {
         _ => panic!("not refused: {:?}", outlines(file)),
     }
 }
+
+/// What is left of the only game of a file, which must be refused.
+pub fn legal_part(file: impl AsRef<[u8]>) -> Record {
+    *Reader::new(file.as_ref()).next().unwrap().unwrap_err().legal_part.unwrap()
+}
+
+/// The main line in coordinates.
+pub fn moves(game: &Record) -> String {
+    Notation::Iccs.write_line(game.start(), &game.moves())
+}

@@ -10,7 +10,7 @@ use crate::pgn::ANNOTATED;
 use crate::support::{assert_survives_pgn, game, outline};
 
 /// Pieces of text that mean something in a game file.
-const SYNTAX: [&str; 24] = [
+const SYNTAX: [&str; 28] = [
     "{",
     "}",
     "｛",
@@ -34,6 +34,10 @@ const SYNTAX: [&str; 24] = [
     "\n[Event \"x\"]\n",
     "[DhtmlXQ_red]",
     "START{",
+    "|",
+    "<br>",
+    "&lt;",
+    "Cờ 😀",
     "炮二平五",
 ];
 
@@ -57,8 +61,9 @@ fn writes_standard_pgn() {
     assert_eq!(game(ANNOTATED).to_pgn(Notation::Iccs), expected);
 }
 
-#[test]
-fn random_trees_with_hostile_text_round_trip() {
+/// Random trees, with text that might be mistaken for a file's own.
+pub fn hostile_games() -> Vec<Record> {
+    let mut games = Vec::new();
     let mut rng = StdRng::seed_from_u64(3);
     let crowded: Position =
         "4k4/3P1P3/9/3P1P3/3P5/2p3p2/2p3p2/7C1/9/3K5 b - - 4 12".parse().unwrap();
@@ -77,8 +82,14 @@ fn random_trees_with_hostile_text_round_trip() {
             record.add_glyph(*nodes.choose(&mut rng).unwrap(), rng.random_range(0..12));
         }
         record.set_result(*[GameResult::Draw, GameResult::Unknown].choose(&mut rng).unwrap());
-        assert_survives_pgn(&record);
+        games.push(record);
     }
+    games
+}
+
+#[test]
+fn random_trees_with_hostile_text_round_trip() {
+    hostile_games().iter().for_each(assert_survives_pgn);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use chuhe::board::{Move, Square};
 
-use crate::support::{game, outline, outlines, refusal};
+use crate::support::{game, legal_part, outline, outlines, refusal};
 
 const GOES_ON: u8 = 0x80;
 const FORKS: u8 = 0x40;
@@ -100,4 +100,14 @@ fn no_truncation_passes_in_silence() {
             assert!(told.iter().any(|words| games[0].contains(words)), "{length}: {games:?}");
         }
     }
+}
+
+#[test]
+fn an_illegal_main_line_leaves_its_legal_part_with_the_variations() {
+    let file = encode(
+        18,
+        &[("h2e2", GOES_ON | FORKS, ""), ("e5e6", GOES_ON, ""), ("h0g2", 0, ""), ("c3c4", 0, "")],
+    );
+    let note = "The game is cut here: e5e6 is illegal: there is no piece on e5.";
+    assert_eq!(outline(&legal_part(file)), format!("{{开局}} <h2e2{{{note}}} | c3c4> 0-1"));
 }

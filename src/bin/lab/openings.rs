@@ -73,10 +73,9 @@ impl Generator {
 pub fn read(path: &Path) -> Result<Vec<String>, Failure> {
     let name = path.display();
     let bytes = std::fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-    // This follows a byte-order mark, so UTF-16 is read too.
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = chuhe::record::decode(&bytes, None);
     let mut openings = Vec::new();
-    for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
+    for (index, line) in text.lines().enumerate() {
         let line = line.split('#').next().unwrap_or_default().trim();
         if !line.is_empty() {
             let game = parse(line).map_err(|fault| format!("{name}:{}: {fault}", index + 1))?;

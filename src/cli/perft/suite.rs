@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::args::{Args, leaves};
 use crate::board::{Position, excerpt};
 use crate::cli::shared::Failure;
-use crate::cli::shared::lines::Lines;
 use crate::cli::shared::output::{bad_line, say, say_json};
+use crate::cli::shared::positions::Positions;
 use crate::movegen::MAX_PERFT_DEPTH;
 use crate::notation::read_position;
 
@@ -33,7 +33,7 @@ struct Tally {
 
 /// Checks every count of the file up to `deepest`.
 pub fn check(path: &Path, deepest: u32, args: &Args) -> Result<(), Failure> {
-    let lines = Lines::open(path)?;
+    let lines = Positions::open(path)?;
     let name = lines.name().to_owned();
     let Tally { right, wrong, bad_lines } = match tally(lines, &name, deepest, args) {
         // A check that was cut short has not passed, even if its reader only stopped listening.
@@ -50,7 +50,7 @@ pub fn check(path: &Path, deepest: u32, args: &Args) -> Result<(), Failure> {
     }
 }
 
-fn tally(lines: Lines, name: &str, deepest: u32, args: &Args) -> Result<Tally, Failure> {
+fn tally(lines: Positions, name: &str, deepest: u32, args: &Args) -> Result<Tally, Failure> {
     let mut tally = Tally::default();
     for line in lines {
         let line = line?;

@@ -12,12 +12,14 @@ use std::thread;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::flags::{MoveFlags, RuleFlags};
-use super::lines::{Line, Lines};
+use super::lines::Line;
 use super::output::bad_line;
+use super::positions::Positions;
 use super::setup;
 use super::{Failure, interrupt};
 use crate::board::{Piece, excerpt};
 use crate::notation::Setup;
+use crate::notation::fen_in_text::find_fen;
 use crate::rules::Game;
 
 /// How many answers of each worker may wait behind a slow one.
@@ -47,10 +49,8 @@ impl Input {
                 * 2
                 > ranks.count()
         };
-        if text
-            .split_whitespace()
-            .any(|word| word.eq_ignore_ascii_case("startpos") || is_board(word))
-        {
+        let is_start = |word: &str| word.eq_ignore_ascii_case("startpos") || is_board(word);
+        if find_fen(&text).is_some() || text.split([' ', '\t', ';']).any(is_start) {
             Ok(Self::Position(text))
         } else if let [path] = words {
             Err(Failure::at(path.display(), "no such file, and neither a FEN nor `startpos`"))
@@ -97,7 +97,7 @@ pub fn run<T: Send + 'static>(
     json: bool,
     mut print: impl FnMut(u64, T) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let lines = Lines::open(path)?;
+    let lines = Positions::open(path)?;
     let name = lines.name().to_owned();
     let progress = progress_bar(path);
     let promises =
@@ -129,7 +129,7 @@ pub fn run<T: Send + 'static>(
 
 /// The threads are not joined, as a read cannot be cancelled. They end with the process.
 fn start<T: Send + 'static>(
-    lines: Lines,
+    lines: Positions,
     workers: Vec<impl FnMut(&str) -> Answer<T> + Send + 'static>,
 ) -> io::Result<Receiver<Promise<T>>> {
     let signals = interrupt::signals();
@@ -167,7 +167,7 @@ fn progress_bar(path: &Path) -> ProgressBar {
         return ProgressBar::hidden();
     }
     let can_reread = path.is_file() && !path.starts_with("/dev") && path != Path::new("-");
-    let total = can_reread.then(|| Lines::open(path).ok()).flatten().map(Iterator::count);
+    let total = can_reread.then(|| Positions::open(path).ok()).flatten().map(Iterator::count);
     let (bar, template) = match total {
         Some(total) => (ProgressBar::new(total as u64), "{wide_bar} {pos}/{len}, {eta} left"),
         None => (ProgressBar::no_length(), "{pos} positions in {elapsed}"),

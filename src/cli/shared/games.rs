@@ -1,11 +1,12 @@
 //! The games of several files, one at a time. A bad game costs no other.
 
+use std::io::Read;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use super::output::complain;
-use super::{Failure, interrupt, lines};
+use super::{Failure, game_files, interrupt, lines};
 use crate::record::{Fault, ReadError, Reader, Record};
 
 /// How many games were read, and how many games or whole files were not.
@@ -41,33 +42,89 @@ impl<'a> BadGame<'a> {
     }
 }
 
-/// Gives `visit` each game with the name of its file. A bad one has been reported on stderr.
-///
-/// It fails if the input cannot be read to its end, so that a part never passes for the whole.
+/// [`Reading::for_each`], the usual way.
 pub fn for_each(
     paths: &[PathBuf],
     mut visit: impl FnMut(&str, Result<Record, ReadError>) -> Result<(), Failure>,
 ) -> Result<Tally, Failure> {
-    let (signals, mut tally) = (interrupt::signals(), Tally::default());
-    for path in paths {
-        let (name, source) = lines::open(path)?;
-        for game in Reader::new(source) {
-            match &game {
-                _ if signals.is_stopped() => break,
-                Ok(_) => tally.good += 1,
-                Err(ReadError { fault: Fault::Io(error), .. }) => {
-                    return Err(Failure::at(name, error));
-                }
-                Err(error) => {
-                    tally.bad += 1;
-                    complain(format_args!("{name}: {error}"));
-                }
+    Reading::default().for_each(paths, |name, _, game| visit(name, game))
+}
+
+/// How games are read.
+#[derive(Clone, Copy, Default)]
+pub struct Reading {
+    /// Whether the legal part of a bad game stands in for it.
+    pub keep_legal: bool,
+    pub one_per_line: bool,
+}
+
+impl Reading {
+    /// Gives `visit` each game with the name of its file and its number there. What is wrong with
+    /// it, or doubtful, has been reported on stderr.
+    ///
+    /// It fails if the input cannot be read to its end, so that a part never passes for the whole.
+    pub fn for_each(
+        self,
+        paths: &[PathBuf],
+        mut visit: impl FnMut(&str, usize, Result<Record, ReadError>) -> Result<(), Failure>,
+    ) -> Result<Tally, Failure> {
+        let (signals, mut tally, mut unfinished) = (interrupt::signals(), Tally::default(), None);
+        for file in game_files::list(paths)? {
+            let (name, mut source) = lines::open(&file.path)?;
+            if !file.path.is_file() {
+                source = Box::new(
+                    interrupt::Input::new(source).map_err(|error| Failure::at(&name, error))?,
+                );
             }
-            visit(&name, game)?;
+            for (game, number) in self.reader(source).zip(1..).take_while(|_| !signals.is_stopped())
+            {
+                let game = match game {
+                    Err(ReadError { fault: Fault::Io(error), .. }) => {
+                        return Err(Failure::at(name, error));
+                    }
+                    Err(ReadError { fault: Fault::NoGame, .. })
+                        if file.is_found && !game_files::is_only_for_games(&file.path) =>
+                    {
+                        complain(format_args!("{name}: passed over, as it holds no game"));
+                        continue;
+                    }
+                    Err(error) => {
+                        let stops = matches!(error.fault, Fault::Library(_) | Fault::Limit(_))
+                            && error.game.is_none();
+                        if stops && !self.keep_legal {
+                            unfinished =
+                                Some(Failure::at(&name, "it could not be read to its end"));
+                        }
+                        self.salvage(&name, error)
+                    }
+                    game => game,
+                };
+                for warning in game.iter().flat_map(Record::warnings) {
+                    complain(format_args!("{name}: game {number}: warning: {warning}"));
+                }
+                *(if game.is_ok() { &mut tally.good } else { &mut tally.bad }) += 1;
+                visit(&name, number, game)?;
+            }
+            if signals.is_stopped() {
+                return Err(Failure::at(name, "interrupted"));
+            }
         }
-        if signals.is_stopped() {
-            return Err(Failure::at(name, "interrupted"));
-        }
+        unfinished.map_or(Ok(tally), Err)
     }
-    Ok(tally)
+
+    fn reader<R: Read>(self, source: R) -> Reader<R> {
+        Reader::new(source)
+            .with_encoding(lines::ENCODING.get().copied())
+            .one_per_line(self.one_per_line)
+    }
+
+    /// Reports a bad game, and keeps what it may of it.
+    fn salvage(self, name: &str, mut error: ReadError) -> Result<Record, ReadError> {
+        let Some(part) = error.legal_part.take().filter(|_| self.keep_legal) else {
+            complain(format_args!("{name}: {error}"));
+            return Err(error);
+        };
+        complain(format_args!("{name}: {error}; its legal part is kept"));
+        Ok(*part)
+    }
 }

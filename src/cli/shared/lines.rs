@@ -1,15 +1,24 @@
 //! The lines of a text file as people save it, read in constant memory.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
-
-use encoding_rs::{Decoder, UTF_8};
+use std::sync::OnceLock;
 
 use super::Failure;
+use crate::record::Encoding;
+use crate::record::decoder::Decoder;
+use crate::record::format::Format;
 
 /// Room for a FEN and the longest game.
 const MAX_LINE_BYTES: usize = 200_000;
+
+/// What `--encoding` names, for every input of the run.
+pub static ENCODING: OnceLock<Encoding> = OnceLock::new();
+
+/// What to say of a game file where positions are expected.
+pub const GAME_FILE: &str =
+    "this is a game file, not text with a position on each line: see `chuhe review`";
 
 /// A line that is neither blank nor a `#` comment.
 pub struct Line {
@@ -19,14 +28,14 @@ pub struct Line {
     pub text: Result<String, String>,
 }
 
-/// Reads UTF-8, or UTF-16 with a byte order mark. A line ends with LF, CRLF or CR.
+/// Decodes as the reader of game files does.
 pub struct Lines {
     name: String,
-    source: BufReader<Box<dyn Read + Send>>,
-    /// None once the source has ended.
-    decoder: Option<Decoder>,
-    decoded: std::vec::IntoIter<char>,
-    after_cr: bool,
+    /// None once the input has failed.
+    decoder: Option<Decoder<Box<dyn Read + Send>>>,
+    started: bool,
+    text: String,
+    at: usize,
     number: u64,
 }
 
@@ -44,14 +53,8 @@ impl Lines {
     /// The lines of a file, or of stdin for `-`.
     pub fn open(path: &Path) -> Result<Self, Failure> {
         let (name, source) = open(path)?;
-        Ok(Self {
-            name,
-            source: BufReader::new(source),
-            decoder: Some(UTF_8.new_decoder()),
-            decoded: Vec::new().into_iter(),
-            after_cr: false,
-            number: 0,
-        })
+        let decoder = Some(Decoder::new(source, ENCODING.get().copied()).live());
+        Ok(Self { name, decoder, started: false, text: String::new(), at: 0, number: 0 })
     }
 
     /// What to call the source in a message.
@@ -59,40 +62,47 @@ impl Lines {
         &self.name
     }
 
-    fn next_char(&mut self) -> io::Result<Option<char>> {
-        while self.decoded.len() == 0
-            && let Some(decoder) = &mut self.decoder
-        {
-            let bytes = match self.source.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                bytes => bytes?,
-            };
-            let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a buffer is small");
-            let (mut text, ended) = (String::with_capacity(room), bytes.is_empty());
-            let (_, read, _) = decoder.decode_to_string(bytes, &mut text, ended);
-            self.source.consume(read);
-            self.decoded = text.chars().collect::<Vec<_>>().into_iter();
-            self.decoder.take_if(|_| ended);
-        }
-        Ok(self.decoded.next())
+    /// The text that has arrived since the latest line.
+    pub fn buffered(&self) -> &str {
+        &self.text[self.at..]
     }
 
-    /// The next line of any kind, cut off just past the limit.
-    fn next_line(&mut self) -> io::Result<Option<String>> {
-        let mut text = String::new();
-        while let Some(symbol) = self.next_char()? {
-            let after_cr = std::mem::replace(&mut self.after_cr, symbol == '\r');
-            match symbol {
-                '\n' if after_cr => {}
-                '\n' | '\r' => return Ok(Some(text)),
-                '\0' => return Err(io::Error::other("not text: save it as UTF-8")),
-                // Files that were joined keep their byte order marks and DOS end marks.
-                '\u{feff}' | '\u{1a}' => {}
-                _ if text.len() > MAX_LINE_BYTES => {}
-                _ => text.push(symbol),
+    /// Replaces the buffer with more text, unless the input has ended.
+    fn refill(&mut self) -> io::Result<bool> {
+        let Some(decoder) = &mut self.decoder else { return Ok(false) };
+        if !std::mem::replace(&mut self.started, true) {
+            match Format::of(decoder.head()) {
+                Format::Text => {}
+                Format::Binary if ENCODING.get().is_some() => {}
+                Format::Binary => return Err(io::Error::other("not text: save it as UTF-8")),
+                Format::Foreign(kind) => {
+                    return Err(io::Error::other(format!("not text, but {kind}")));
+                }
+                _ => return Err(io::Error::other(GAME_FILE)),
             }
         }
-        Ok(Some(text).filter(|text| !text.is_empty()))
+        self.text.clear();
+        self.at = 0;
+        let more = decoder.read_into(&mut self.text);
+        decoder.failure.take_if(|_| !more).map_or(Ok(more), Err)
+    }
+
+    /// The next line of any kind, cut off somewhere past the limit.
+    fn next_line(&mut self) -> io::Result<Option<String>> {
+        let mut line = String::new();
+        loop {
+            let rest = self.buffered();
+            let end = rest.find('\n');
+            if line.len() <= MAX_LINE_BYTES {
+                line.push_str(&rest[..end.unwrap_or(rest.len())]);
+            }
+            self.at += end.map_or(rest.len(), |end| end + 1);
+            if end.is_some() {
+                return Ok(Some(line));
+            } else if !self.refill()? {
+                return Ok(Some(line).filter(|line| !line.is_empty()));
+            }
+        }
     }
 }
 
@@ -104,7 +114,7 @@ impl Iterator for Lines {
             let line = match self.next_line() {
                 Ok(line) => line?,
                 Err(error) => {
-                    (self.decoder, self.decoded) = (None, Vec::new().into_iter());
+                    self.decoder = None;
                     return Some(Err(Failure::at(&self.name, error)));
                 }
             };

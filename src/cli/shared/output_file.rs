@@ -1,27 +1,32 @@
 //! A file that is written whole or not at all, and never over an input.
 
-use std::fs;
-use std::io::{self, BufWriter, IntoInnerError, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IntoInnerError, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use super::Failure;
+use super::game_files::has_game_name;
 
 /// A draft beside the file, which takes its place at [`OutputFile::commit`] or else vanishes.
+/// Until then it has no name, so that no way of ending the process leaves it behind.
 pub struct OutputFile {
     path: PathBuf,
-    draft: BufWriter<NamedTempFile>,
+    draft: BufWriter<File>,
 }
 
-/// Fails if `output` is a file among `inputs`, under any name.
+/// Fails if `output` is a file among `inputs` or in their folders, under any name.
 pub fn refuse_input(output: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     let real_file = |path: &Path| {
         let path = if path == Path::new("-") { Path::new("/dev/stdin") } else { path };
         path.canonicalize().ok().filter(|path| path.is_file())
     };
+    let holds = |input: &PathBuf, file: &PathBuf| {
+        real_file(input).as_ref() == Some(file)
+            || has_game_name(file)
+                && input.canonicalize().is_ok_and(|folder| file.starts_with(folder))
+    };
     match real_file(output) {
-        Some(file) if inputs.iter().any(|input| real_file(input).as_ref() == Some(&file)) => {
+        Some(file) if inputs.iter().any(|input| holds(input, &file)) => {
             Err(Failure::at(file.display(), "the output would overwrite this input"))
         }
         _ => Ok(()),
@@ -46,9 +51,17 @@ impl OutputFile {
 
     pub fn commit(self) -> Result<(), Failure> {
         let commit = || {
-            let draft = self.draft.into_inner().map_err(IntoInnerError::into_error)?;
-            draft.as_file().sync_all()?;
-            draft.persist(&self.path).map(drop).map_err(io::Error::from)
+            let mut draft = self.draft.into_inner().map_err(IntoInnerError::into_error)?;
+            draft.rewind()?;
+            // Not `tempfile_in`, whose files nobody else may read.
+            let mut named = tempfile::Builder::new()
+                .make_in(folder_of(&self.path), |path| File::create_new(path))?;
+            if let Ok(old) = fs::metadata(&self.path) {
+                named.as_file().set_permissions(old.permissions())?;
+            }
+            io::copy(&mut draft, named.as_file_mut())?;
+            named.as_file().sync_all()?;
+            named.persist(&self.path).map(drop).map_err(io::Error::from)
         };
         commit().map_err(|error| cannot_write(&self.path, &error))
     }
@@ -65,18 +78,15 @@ pub fn write_whole(
     Ok(file.commit()?)
 }
 
-fn draft_for(path: &Path) -> io::Result<NamedTempFile> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
+fn draft_for(path: &Path) -> io::Result<File> {
+    if fs::metadata(path).is_ok_and(|old| !old.is_file() || old.permissions().readonly()) {
         return Err(io::Error::other("it is read-only, or not an ordinary file"));
     }
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-    // Not `tempfile_in`, whose files nobody else may read.
-    let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok(draft)
+    tempfile::tempfile_in(folder_of(path))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
 fn cannot_write(path: &Path, error: &io::Error) -> Failure {

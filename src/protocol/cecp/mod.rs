@@ -97,7 +97,10 @@ impl Cecp {
             "usermove" => self.user_move(arguments, line, ends),
             "undo" => self.take_back(1, ends)?,
             "remove" => self.take_back(2, ends)?,
-            "level" => understood(self.time_control.set_level(arguments))?,
+            "level" => {
+                let plies = ends.driver.game().map_or(0, Game::plies);
+                understood(self.time_control.set_level(arguments, plies))?;
+            }
             "st" => understood(self.time_control.set_seconds_per_move(arguments))?,
             "sd" => understood(self.time_control.set_depth(arguments))?,
             "time" => understood(self.time_control.set_centiseconds_left(arguments))?,

@@ -9,6 +9,8 @@ use crate::search::{Clock, Limits};
 pub struct TimeControl {
     /// The moves after which `base` is given again, or 0 if it is for the whole game.
     period: u32,
+    /// The plies that had been played when the level was set. Periods count from there.
+    since: usize,
     base: Duration,
     increment: Duration,
     remaining: Duration,
@@ -22,19 +24,23 @@ impl Default for TimeControl {
     fn default() -> Self {
         let base = Duration::from_secs(300);
         let increment = Duration::ZERO;
-        Self { period: 40, base, increment, remaining: base, per_move: None, depth: None }
+        Self { period: 40, since: 0, base, increment, remaining: base, per_move: None, depth: None }
     }
 }
 
 impl TimeControl {
-    /// Reads `<moves> <minutes>[:<seconds>] <increment>`.
-    pub fn set_level(&mut self, arguments: &str) -> Option<()> {
+    /// Reads `<moves> <minutes>[:<seconds>] <increment>`, after this many plies.
+    pub fn set_level(&mut self, arguments: &str, since: usize) -> Option<()> {
         let mut words = arguments.split_whitespace();
         let (period, base, increment) = (words.next()?, words.next()?, words.next()?);
+        // The protocol reserves what follows the time, as in `25+5`, and says to ignore it.
+        let end =
+            base.char_indices().skip(1).find(|&(_, c)| !c.is_ascii_digit() && !":.".contains(c));
+        let base = end.map_or(base, |(at, _)| &base[..at]);
         let (minutes, rest) = base.split_once(':').unwrap_or((base, "0"));
         let base = seconds(number(minutes)? * 60.0 + number(rest)?);
         let (period, increment) = (number(period)? as u32, seconds(number(increment)?));
-        *self = Self { period, base, increment, remaining: base, per_move: None, ..*self };
+        *self = Self { period, since, base, increment, remaining: base, per_move: None, ..*self };
         Some(())
     }
 
@@ -52,7 +58,7 @@ impl TimeControl {
 
     pub fn new_game(&mut self) {
         self.remaining = self.base;
-        self.depth = None;
+        (self.since, self.depth) = (0, None);
     }
 
     /// The limits of the move that follows this many plies.
@@ -70,7 +76,9 @@ impl TimeControl {
     }
 
     fn moves_to_go(&self, plies: usize) -> Option<u32> {
-        (plies as u32 / 2).checked_rem(self.period).map(|made| self.period - made)
+        (plies.saturating_sub(self.since) as u32 / 2)
+            .checked_rem(self.period)
+            .map(|made| self.period - made)
     }
 }
 
@@ -86,21 +94,31 @@ mod tests {
     #[test]
     fn a_level_has_minutes_seconds_and_a_fractional_increment() {
         let mut control = TimeControl::default();
-        control.set_level("0 1:03 0.25").unwrap();
+        control.set_level("0 1:03 0.25", 0).unwrap();
         assert_eq!(clock(&control, 9), (63_000, 250, None));
         control.set_centiseconds_left("150").unwrap();
-        assert_eq!(control.set_level("0 x 0"), None);
+        assert_eq!(control.set_level("0 x 0", 0), None);
         assert_eq!(clock(&control, 9), (1500, 250, None));
     }
 
     #[test]
     fn the_clock_is_refilled_after_each_period() {
         let mut control = TimeControl::default();
-        control.set_level("2 1 0").unwrap();
+        control.set_level("2 1 0", 0).unwrap();
         control.charge(1, Duration::from_secs(20));
         assert_eq!(clock(&control, 3), (40_000, 0, Some(1)));
         control.charge(3, Duration::from_secs(30));
         assert_eq!(clock(&control, 5), (70_000, 0, Some(2)));
+    }
+
+    #[test]
+    fn a_period_counts_from_its_level_which_may_have_a_suffix() {
+        let mut control = TimeControl::default();
+        control.set_level("20 0:10 0", 38).unwrap();
+        assert_eq!(clock(&control, 38), (10_000, 0, Some(20)));
+        assert_eq!(clock(&control, 41).2, Some(19));
+        control.set_level("40 25+5 0", 0).unwrap();
+        assert_eq!(clock(&control, 0), (1_500_000, 0, Some(40)));
     }
 
     #[test]
@@ -109,7 +127,7 @@ mod tests {
         control.set_seconds_per_move("2").unwrap();
         let Limits { move_time, clock, .. } = control.limits(0);
         assert_eq!((move_time, clock), (Some(Duration::from_secs(2)), None));
-        control.set_level("0 1 0").unwrap();
+        control.set_level("0 1 0", 0).unwrap();
         assert_eq!(control.limits(0).move_time, None);
     }
 }

@@ -9,6 +9,7 @@ use crate::book::Book;
 use crate::engine::Level;
 use crate::eval::Network;
 use crate::movegen::MAX_MOVES;
+use crate::protocol::input;
 use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES};
 use crate::search::{DEFAULT_HASH_MB, MAX_THREADS};
 
@@ -177,14 +178,17 @@ fn set_books(options: &mut Options, paths: &str) -> Outcome {
     let paths =
         paths.split(';').map(|path| path.trim().trim_matches('"')).filter(|path| !path.is_empty());
     let mut faults = Vec::new();
-    let open = |path: &str| Book::open(path).map_err(|fault| faults.push(fault.to_string())).ok();
+    let open = |path: &str| {
+        Book::open(input::path(path)).map_err(|fault| faults.push(fault.to_string())).ok()
+    };
     options.books = paths.filter_map(open).collect();
     if faults.is_empty() { Ok(()) } else { Err(OptionError::Books(faults)) }
 }
 
 fn set_network(options: &mut Options, path: &str) -> Outcome {
     let path = path.trim_matches('"');
-    options.network = if path.is_empty() { Network::built_in() } else { Network::open(path)? };
+    options.network =
+        if path.is_empty() { Network::built_in() } else { Network::open(input::path(path))? };
     Ok(())
 }
 

@@ -58,7 +58,11 @@ impl<'a> Replies<'a> {
                     format!("spin default {default} min {min} max {max}"),
                 ),
                 Kind::Combo { choices, .. } => {
-                    format!("combo default {} var {}", choices[0], choices.join(" var "))
+                    let (default, all) = (choices[0], choices.join(" var "));
+                    self.pick(
+                        format!("combo var {all} default {default}"),
+                        format!("combo default {default} var {all}"),
+                    )
                 }
                 Kind::Text { .. } => format!("string default {EMPTY}"),
                 Kind::Button => "button".into(),

@@ -1,21 +1,33 @@
 //! A game being read, whose moves are resolved once all of them are known.
 
+use std::fmt::Display;
 use std::mem::take;
 
-use crate::board::{Color, Position};
+use super::pace::Pace;
+use super::wording::is_near_move;
+use crate::board::{Color, Position, excerpt};
 use crate::notation::Notation;
-use crate::notation::dialect::{Dialect, Transcript};
+use crate::notation::dialect::Dialect;
+use crate::notation::fen_in_text::find_fen;
 use crate::notation::token::Written;
-use crate::record::{Fault, GameResult, Limit, MAX_NESTING, MAX_TAGS, NodeId, ReadError, Record};
+use crate::notation::transcript::Transcript;
+use crate::record::{
+    Fault, GameResult, Limit, MAX_NESTING, MAX_TAGS, NodeId, ReadError, Record, setup,
+};
 
 #[derive(Default)]
 pub(super) struct Draft {
     /// The line on which the game starts.
     pub line: usize,
-    /// Whether dots stand in for Red's first move.
-    pub black_first: bool,
-    /// Whether there is a tag in brackets, or another sure sign of a game.
+    /// Whether there is a tag in quotes, or another sure sign of a game.
     pub marked: bool,
+    /// How the main line is numbered.
+    pub pace: Pace,
+    /// The first lines before the game that quote moves, and that name a result.
+    pub quoting_line: Option<usize>,
+    pub result_line: Option<usize>,
+    /// Whether dots stand in for Red's first move.
+    black_first: bool,
     /// The tree, with its moves still to be filled in.
     record: Record,
     tags_read: usize,
@@ -34,8 +46,15 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    pub fn new(line: usize) -> Self {
+        Self { line, ..Self::default() }
+    }
+
     pub fn is_game(&self) -> bool {
-        self.marked || !self.move_lines.is_empty() || self.tag("FEN").is_some()
+        self.marked
+            || self.has_moves
+            || self.pace.is_numbered() && !self.move_lines.is_empty()
+            || self.tag("FEN").is_some()
     }
 
     /// Whether anything that reads as a move has come. Stray words among the tags do not count.
@@ -51,10 +70,6 @@ impl Draft {
         self.record.tag(name)
     }
 
-    pub fn is_first_tag(&self, name: &str) -> bool {
-        self.record.tags().next().is_some_and(|tag| tag.0.eq_ignore_ascii_case(name))
-    }
-
     pub fn set_tag(&mut self, name: &str, value: &str) {
         self.tags_read += 1;
         if self.tags_read > MAX_TAGS {
@@ -64,8 +79,58 @@ impl Draft {
         }
     }
 
+    /// Takes the result that follows the moves. It wins over a tag.
     pub fn set_result(&mut self, result: GameResult) {
+        let earlier = self.record.result();
+        if earlier != GameResult::Unknown && earlier != result {
+            self.fail(
+                Fault::Malformed(format!("the result is both {earlier} and {result}")),
+                self.line,
+            );
+        }
         self.record.set_result(result);
+    }
+
+    /// Takes the result of a column.
+    pub fn set_result_field(&mut self, value: &str) {
+        match GameResult::from_field(value) {
+            Some(GameResult::Unknown) => {}
+            Some(result) => self.set_result(result),
+            None if is_near_move(value) => {
+                let complaint = format!("`{}` is not a result such as 1-0", excerpt(value));
+                self.fail(Fault::Malformed(complaint), self.line);
+            }
+            None => self.set_tag("Result", value),
+        }
+    }
+
+    pub fn warn(&mut self, warning: impl Display) {
+        self.record.warn(warning);
+    }
+
+    pub fn add_number(&mut self, value: u32) {
+        self.transcript.number(value);
+        if !self.in_variation() {
+            self.pace.number(value);
+        }
+    }
+
+    pub fn add_dots(&mut self) {
+        self.black_first |= !self.has_moves;
+        self.transcript.dots();
+        if !self.in_variation() {
+            self.pace.dots();
+        }
+    }
+
+    /// The position after the main line so far, if that is sound.
+    pub fn position(&self) -> Option<Position> {
+        let mut record = self.record.clone();
+        record.set_start(self.start().ok()?);
+        record.fill(
+            self.transcript.resolve(record.start(), self.dialect()).ok()?.into_iter().map(Some),
+        );
+        Some(record.final_position())
     }
 
     /// Notes a fault. Reading goes on, to find where the game ends.
@@ -81,6 +146,9 @@ impl Draft {
         }
         self.latest = Some(node);
         self.has_moves |= !matches!(written, Written::Unreadable);
+        if !self.in_variation() {
+            self.pace.add_move(text, line);
+        }
         self.transcript.push(written, text);
         self.move_lines.push(line);
         Ok(())
@@ -123,28 +191,75 @@ impl Draft {
             self.fail(Fault::Unclosed("a variation"), line);
         }
         let start = self.start().map_err(|fault| fault.on_line(self.line))?;
-        let moves = self.transcript.resolve(&start, self.dialect());
-        let moves = match (moves, self.fault.take()) {
-            (Ok(moves), None) => moves,
-            (Err(error), Some((fault, moves_before))) if moves_before <= error.index => Err(fault)?,
-            (Ok(_), Some((fault, _))) => Err(fault)?,
+        self.settle_result();
+        self.note_doubts(&start);
+        self.record.set_start(start.clone());
+        let sound = self.fault.as_ref().map_or(usize::MAX, |&(_, moves_before)| moves_before);
+        let error = match (self.transcript.resolve(&start, self.dialect()), self.fault.take()) {
+            (Ok(moves), None) => {
+                self.record.fill(moves.into_iter().map(Some));
+                return Ok(self.record);
+            }
+            (Ok(_), Some((fault, _))) => fault,
+            (Err(error), Some((fault, _))) if sound <= error.index => fault,
             (Err(error), _) => {
-                let line = self.move_lines[error.index];
-                Err(Fault::Move(error).on_line(line))?
+                let line = self.move_lines.get(error.index).or(self.move_lines.last());
+                Fault::Move(error).on_line(*line.unwrap_or(&self.line))
             }
         };
-        self.record.fill(start, moves);
-        if self.record.result() == GameResult::Unknown {
-            self.set_result(GameResult::from_field(self.tag("Result").unwrap_or_default()));
+        let moves = self.transcript.legal_part(&start, self.dialect());
+        self.record.fill(moves.into_iter().take(sound));
+        let end = self.record.main_line().last().unwrap_or(NodeId::START);
+        self.record.add_comment(end, &format!("Only the legal part is kept. {}.", error.fault));
+        Err(error.with_legal_part(self.record))
+    }
+
+    fn settle_result(&mut self) {
+        let (closing, tag) =
+            (self.record.result(), self.tag("Result").unwrap_or_default().to_owned());
+        match GameResult::from_field(&tag) {
+            _ if closing == GameResult::Unknown => self.record.read_result(&tag),
+            Some(stated) if stated != closing && stated != GameResult::Unknown => {
+                self.warn(format_args!(
+                    "the result after the moves is {closing}, though the header says {stated}"
+                ));
+            }
+            _ => {}
         }
-        Ok(self.record)
+    }
+
+    /// Warns of what was kept as text, but may have been meant as part of the game.
+    fn note_doubts(&mut self, start: &Position) {
+        let mut doubts = self.pace.doubts(start);
+        doubts
+            .extend(self.quoting_line.filter(|_| !self.pace.starts_at_one()).map(kept_as_comment));
+        let hint = self.result_line.filter(|_| self.record.result() == GameResult::Unknown);
+        doubts.extend(
+            hint.map(|line| format!("line {line} may give the result, but is kept as text")),
+        );
+        let mut texts =
+            self.record.tags().map(|tag| tag.1).chain(self.record.comment(NodeId::START).lines());
+        let unused = texts.find_map(find_fen).filter(|_| self.tag("FEN").is_none_or(str::is_empty));
+        doubts.extend(unused.map(|found| {
+            format!("the FEN `{}` is kept as text, and is not the start", excerpt(&found.fen))
+        }));
+        drop(texts);
+        for doubt in doubts {
+            self.warn(doubt);
+        }
     }
 
     fn start(&self) -> Result<Position, Fault> {
-        let fen = self.tag("FEN").filter(|fen| !fen.is_empty());
-        let start: Position = fen.map_or_else(|| Ok(self.record.start().clone()), str::parse)?;
+        let start = match self.tag("FEN").unwrap_or_default() {
+            "" | "startpos" => Position::default(),
+            // In a tag too, it may be in full-width letters.
+            fen => fen.parse().or_else(|error| {
+                find_fen(fen).filter(|it| it.after.is_empty()).ok_or(error)?.fen.parse()
+            })?,
+        };
         if self.black_first && self.has_moves() && start.side_to_move() == Color::Red {
-            return Ok(Position::new(start.placement(), Color::Black)?);
+            let turned = Position::new(start.placement(), Color::Black)?;
+            return Ok(setup::with_counters(&turned, start.quiet_plies(), start.move_number())?);
         }
         Ok(start)
     }
@@ -156,4 +271,12 @@ impl Draft {
         }
         self.tag("Site").filter(|site| site.contains("pychess")).map(|_| Dialect::RanksFromOne)
     }
+}
+
+pub(super) fn kept_as_comment(line: usize) -> String {
+    format!("line {line} is kept as a comment, though it holds moves")
+}
+
+pub(super) fn garbled(line: usize) -> String {
+    format!("line {line} is kept as text, though it may be a mistyped move or result")
 }

@@ -5,11 +5,25 @@ use std::mem::{replace, take};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::draft::Draft;
-use super::lines::{self, Layout};
-use super::tag;
+use super::line_start::{Line, LineStart};
+use super::wording::{aside, has_result, is_move, quotes_moves, significant};
+use super::{label, tag};
 use crate::notation::token::{Token, Written, first_token};
 use crate::record::source::Source;
 use crate::record::{Fault, GameResult, Limit, MAX_GAME_BYTES};
+
+/// What surrounds the moves of a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// PGN tags come first.
+    Tagged,
+    /// Nothing does.
+    List,
+    /// `START{` and `}END`.
+    Wxf,
+    /// They are the whole text, taken from a table.
+    Cell,
+}
 
 /// Reads up to the end of the game, or until it passes a limit.
 pub(super) fn read(
@@ -18,21 +32,20 @@ pub(super) fn read(
     draft: &mut Draft,
 ) -> Result<(), Limit> {
     let start = source.offset();
-    draft.marked = matches!(layout, Layout::Wxf | Layout::OneLine);
-    if layout == Layout::OneLine && lines::after_result(source.rest_of_line()).is_none() {
-        let fault = Fault::Malformed("the line does not start with 1-0, 0-1, 1/2-1/2 or *".into());
-        draft.fail(fault, source.line());
-    }
+    // A list starts only at what looks like a move.
+    draft.marked |=
+        layout == Layout::Wxf || layout == Layout::List && !source.rest().starts_with(['{', '｛']);
+    let line_start = LineStart::new(layout == Layout::List);
     let mut game = Movetext {
         source,
         layout,
         draft,
+        line_start,
+        first_tag: None,
         line_feeds: 0,
-        after_tab: false,
         after_number: false,
-        past_move_one: false,
     };
-    while layout != Layout::Position && game.step()?.is_continue() {
+    while game.step()?.is_continue() {
         if game.source.is_far_from(start) {
             return Err(Limit::Bytes);
         }
@@ -44,14 +57,13 @@ struct Movetext<'a, R> {
     source: &'a mut Source<R>,
     layout: Layout,
     draft: &'a mut Draft,
+    line_start: LineStart,
+    /// The name of the first tag in brackets, and its line of text if no other has followed.
+    first_tag: Option<(String, String)>,
     /// How many line feeds there have been since anything but space: two after a blank line.
     line_feeds: usize,
-    /// Whether there has been a tab since then.
-    after_tab: bool,
     /// Whether the latest token was a move number, as in `1)`.
     after_number: bool,
-    /// Whether there has been a move number other than 1.
-    past_move_one: bool,
 }
 
 impl<R: Read> Movetext<'_, R> {
@@ -59,90 +71,77 @@ impl<R: Read> Movetext<'_, R> {
         let first = self.source.rest().chars().next();
         if let Some(space) = first.filter(|c| c.is_whitespace()) {
             self.line_feeds += usize::from(space == '\n');
-            self.after_tab |= space == '\t';
             self.source.advance(space.len_utf8());
-            let ended = self.layout == Layout::OneLine && space == '\n';
-            return Ok(if ended { Break(()) } else { Continue(()) });
+            return Ok(Continue(()));
+        } else if first.is_none() || self.next_tags_start() {
+            return Ok(self.break_off());
         }
-        if first.is_none() || self.next_game_starts() {
-            if self.layout == Layout::Wxf {
-                self.draft.fail(Fault::Unclosed("`START{`"), self.draft.line);
-            }
-            return Ok(Break(()));
-        }
-        let (line_feeds, after_tab) = (take(&mut self.line_feeds), take(&mut self.after_tab));
+        let line_feeds = take(&mut self.line_feeds);
         match first {
-            Some('}') if self.layout == Layout::Wxf => return Ok(Break(())),
-            Some('[') if tag::opening(self.source.rest()).is_some() => self.tag(),
-            Some('%') if line_feeds > 0 => drop(self.take_line()),
-            // A rule sets what follows apart, as a blank line does.
-            Some('=' | '-') if line_feeds > 0 && lines::is_rule(self.source.rest_of_line()) => {
-                self.take_line();
-                self.line_feeds = 1;
+            Some('}') if self.layout == Layout::Wxf => {
+                let end =
+                    self.source.rest().get(..4).filter(|end| end.eq_ignore_ascii_case("}END"));
+                self.source.advance(end.map_or(1, str::len));
+                return Ok(Break(()));
             }
+            Some('[') if tag::opening(self.source.rest()).is_some() => self.tag(),
             Some(';') if self.semicolon_is_comment() => {
-                let comment = self.take_line();
+                let comment = self.source.take_line();
                 self.draft.add_comment(&comment[1..]);
             }
-            _ if line_feeds > 0 && self.closing_result() => drop(self.take_line()),
-            _ => {
-                return self.token(
-                    line_feeds > 1
-                        || after_tab && self.layout == Layout::OneLine && self.draft.has_moves(),
-                );
-            }
+            _ if line_feeds == 0 => return self.token(),
+            _ => match self.line_start.read(self.source, self.draft, line_feeds > 1) {
+                Line::Moves => return self.token(),
+                Line::Taken { line_feeds } => self.line_feeds = line_feeds,
+                Line::NextGame if self.layout == Layout::Cell => return self.token(),
+                Line::NextGame => return Ok(self.break_off()),
+            },
         }
         Ok(Continue(()))
     }
 
-    fn next_game_starts(&self) -> bool {
-        let rest = self.source.rest();
-        if let Some((name, _)) = tag::opening(rest) {
-            let repeated = self.line_feeds > 1 && self.draft.tag(name).is_some();
-            return self.draft.has_moves() || repeated || self.draft.is_first_tag(name);
+    /// Ends a game that has not ended itself.
+    fn break_off(&mut self) -> ControlFlow<()> {
+        let stated = self.draft.tag("Result").and_then(GameResult::from_field).unwrap_or_default();
+        if self.layout == Layout::Wxf {
+            self.draft.fail(Fault::Unclosed("`START{`"), self.draft.line);
+        } else if self.layout == Layout::Tagged
+            && stated != GameResult::Unknown
+            && self.source.rest().is_empty()
+        {
+            self.draft.warn("the file may be cut short: no result follows the moves");
         }
-        self.line_feeds > 0
-            && (lines::wxf_moves(self.source.rest_of_line()).is_some()
-                || self.layout == Layout::List && self.next_list_starts())
+        Break(())
     }
 
-    fn next_list_starts(&self) -> bool {
-        let line = self.source.rest_of_line();
-        let renumbered = self.past_move_one && !self.draft.in_variation();
-        renumbered && lines::is_first_number(line)
-            || line.contains('\t') && lines::starts_with_result(line)
-            || self.draft.has_moves()
-                && (lines::fen(line).is_some()
-                    || lines::header(line).is_some_and(|(name, _)| name != "Result"))
-    }
-
-    /// Notes a line such as `Result: 1-0` under the moves, and tells whether this is one.
-    fn closing_result(&mut self) -> bool {
-        let header =
-            lines::header(self.source.rest_of_line()).filter(|(name, _)| *name == "Result");
-        let result = header.map_or(GameResult::Unknown, |(_, value)| GameResult::from_field(value));
-        if result != GameResult::Unknown {
-            self.draft.set_result(result);
-        }
-        result != GameResult::Unknown
+    fn next_tags_start(&self) -> bool {
+        let Some((name, _)) =
+            tag::opening(self.source.rest()).filter(|_| self.layout != Layout::Cell)
+        else {
+            return false;
+        };
+        let (line, earlier) = (self.source.rest_of_line(), self.draft.tag(name));
+        let repeats_first = self
+            .first_tag
+            .as_ref()
+            .is_some_and(|(first, text)| first.eq_ignore_ascii_case(name) && text != line);
+        let replaces_start =
+            name.eq_ignore_ascii_case("FEN") && earlier.is_some_and(|fen| !line.contains(fen));
+        self.draft.has_moves()
+            || repeats_first
+            || replaces_start
+            || self.line_feeds > 1 && earlier.is_some()
     }
 
     /// In PGN it always is. In a pasted list it may stand between moves.
     fn semicolon_is_comment(&self) -> bool {
-        let mut tokens = lines::tokens(&self.source.rest()[1..]).map(|(token, _)| token);
-        let next = tokens.by_ref().take(8).find(|token| !matches!(token, Token::Gap));
-        self.layout == Layout::Tagged || matches!(next, Some(Token::Move(Written::Unreadable)))
-    }
-
-    fn take_line(&mut self) -> String {
-        let end = self.source.line_end();
-        let line = self.source.rest()[..end].to_owned();
-        self.source.advance(end);
-        line
+        let next = || significant(&self.source.rest_of_line()[1..]).next();
+        self.layout == Layout::Tagged
+            || matches!(next(), Some((Token::Move(Written::Unreadable), _)))
     }
 
     fn tag(&mut self) {
-        self.draft.marked = true;
+        self.draft.marked |= tag::is_tag_line(self.source.rest());
         // A whole file may be one line, so the line's end is sought only for an unusual tag.
         let pair = tag::pair(self.source.rest_of_line(), true).or_else(|| {
             let end = self.source.line_end();
@@ -152,28 +151,23 @@ impl<R: Read> Movetext<'_, R> {
         });
         let Some((name, value, length)) = pair else {
             self.draft.fail(Fault::Unclosed("a tag"), self.source.line());
-            self.take_line();
+            self.source.take_line();
             return;
         };
+        match &mut self.first_tag {
+            Some((_, text)) => text.clear(),
+            None => self.first_tag = Some((name.clone(), self.source.rest_of_line().into())),
+        }
         self.source.advance(length);
         self.draft.set_tag(&name, &value);
     }
 
-    /// Words that are `set_apart`, in a paragraph or a column of their own, may be a remark.
-    fn token(&mut self, set_apart: bool) -> Result<ControlFlow<()>, Limit> {
+    fn token(&mut self) -> Result<ControlFlow<()>, Limit> {
         let (rest, line) = (self.source.rest(), self.source.line());
         let Some((token, mut length)) = first_token(rest) else { return Ok(Break(())) };
-        let after_number = replace(&mut self.after_number, matches!(token, Token::Number));
+        let after_number = replace(&mut self.after_number, matches!(token, Token::Number(_)));
         let mut ended = false;
         match token {
-            Token::Move(Written::Unreadable)
-                if set_apart && lines::is_prose(self.source.rest_of_line()) =>
-            {
-                // The paragraph may go on.
-                self.line_feeds = 1;
-                length = self.source.rest_of_line().len();
-                self.draft.add_comment(&rest[..length]);
-            }
             Token::Move(written) => self.draft.add_move(written, &rest[..length], line)?,
             // XieXie scatters exclamation marks that are not about the moves.
             Token::Glyph(1 | 3) if self.layout == Layout::Wxf => {}
@@ -194,23 +188,47 @@ impl<R: Read> Movetext<'_, R> {
                 ended = true;
             }
             Token::Unfinished => ended = true,
-            Token::Ellipsis => self.draft.black_first |= !self.draft.has_moves(),
-            Token::Number => self.past_move_one |= !lines::is_first_number(rest),
+            Token::Ellipsis => self.draft.add_dots(),
+            Token::Number(value) => self.draft.add_number(value),
             Token::Gap => {}
         }
         self.source.advance(length);
         if ended && matches!(self.layout, Layout::Tagged | Layout::List) {
-            return self.last_comment().map(Break);
+            return self.last_words().map(Break);
         }
         Ok(Continue(()))
     }
 
-    /// A comment after the result, on the same line, still belongs to the game.
-    fn last_comment(&mut self) -> Result<(), Limit> {
+    /// What follows the result on its line still belongs to the game, unless it starts another.
+    /// So does a line under it that gives the result again.
+    fn last_words(&mut self) -> Result<(), Limit> {
         let line = self.source.rest_of_line();
-        if line.trim_start().starts_with('{') {
-            self.source.advance(line.len() - line.trim_start().len());
+        self.source.advance(line.len() - line.trim_start().len());
+        if self.source.rest().starts_with('{') {
             self.comment(1, '}')?;
+        }
+        let line = self.source.rest_of_line();
+        let opens = |(token, _)| is_move(token) || matches!(token, Token::Number(_));
+        let first = significant(line).next();
+        if let Some((Token::Result(winner), _)) = first {
+            self.draft.set_result(GameResult::decided(winner));
+            if !quotes_moves(line) && !line.contains('[') {
+                self.source.take_line();
+            }
+        } else if !line.contains('[') && !first.is_some_and(opens) && !quotes_moves(line) {
+            let words = self.source.take_line();
+            if words.contains(char::is_alphanumeric) {
+                self.draft.add_comment(&words);
+            }
+        }
+        let next = self.source.rest().strip_prefix('\n').and_then(|rest| rest.lines().next());
+        if let Some(("Result", value)) = next.and_then(|line| label::header(line.trim()))
+            && has_result(value)
+            && self.draft.tag("Result").is_none()
+        {
+            self.draft.set_tag("Result", value);
+            self.source.advance(1);
+            self.source.take_line();
         }
         Ok(())
     }
@@ -219,10 +237,9 @@ impl<R: Read> Movetext<'_, R> {
     /// game's tags, which shows when another comment opens first, or when the file ends.
     fn comment(&mut self, start: usize, closer: char) -> Result<(), Limit> {
         let opener = if closer == '}' { '{' } else { '｛' };
-        let line_end = if self.layout == Layout::OneLine { '\n' } else { closer };
         let mut from = start;
         let resume = loop {
-            let found = self.source.find(from, &[opener, closer, line_end]);
+            let found = self.source.find(from, &[opener, closer]);
             let (rest, at) = (self.source.rest(), found.unwrap_or_else(|end| end));
             if found.is_ok() && rest[at..].starts_with(closer) {
                 self.draft.add_comment(&rest[start..at]);
@@ -236,7 +253,7 @@ impl<R: Read> Movetext<'_, R> {
             } else if at > MAX_GAME_BYTES {
                 self.source.advance(at);
                 return Err(Limit::Bytes);
-            } else if found.is_err() || !rest[at..].starts_with(opener) {
+            } else if found.is_err() {
                 break at;
             }
             from = at + opener.len_utf8();
@@ -245,13 +262,4 @@ impl<R: Read> Movetext<'_, R> {
         self.source.advance(resume);
         Ok(())
     }
-}
-
-/// The remark that a bracket holds in place of a variation, and its length with the closer.
-fn aside(text: &str) -> Option<(&str, usize)> {
-    const MAX_CHARS: usize = 200;
-    let (end, closer) =
-        text.char_indices().take(MAX_CHARS).find(|(_, c)| "()（）{\n".contains(*c))?;
-    let remark = &text[..end];
-    (")）".contains(closer) && lines::is_prose(remark)).then_some((remark, end + closer.len_utf8()))
 }

@@ -1,0 +1,169 @@
+//! A game as board editors store it: a placement, and moves by their squares, depth first.
+
+use super::{Fault, Limit, MAX_TREE_MOVES, NodeId, ReadError, Record, setup};
+use crate::board::{Color, Move, Piece, Position, Square, Undo};
+
+struct Entry {
+    /// From 1. One that does not rise starts a variation.
+    ply: usize,
+    /// None if a square is off the board.
+    mv: Option<Move>,
+    comment: String,
+}
+
+/// A game whose position and moves have not been checked yet.
+pub(super) struct Listing {
+    /// The tags, the result and the opening comment.
+    pub header: Record,
+    pub placement: Vec<(Square, Piece)>,
+    /// Who starts, as far as the file says.
+    pub first: Color,
+    pub quiet_plies: u32,
+    pub move_number: u32,
+    /// What kept the rest of the moves from being listed.
+    pub damage: Option<Fault>,
+    /// What to say after the last move.
+    pub warning: Option<&'static str>,
+    entries: Vec<Entry>,
+    /// The plies that are owed a move: by an alternative, and last by a line that goes on.
+    owed: Vec<usize>,
+}
+
+impl Default for Listing {
+    fn default() -> Self {
+        Self::new(Position::default().placement().collect(), Color::Red)
+    }
+}
+
+impl Listing {
+    pub fn new(placement: Vec<(Square, Piece)>, first: Color) -> Self {
+        Self {
+            header: Record::default(),
+            placement,
+            first,
+            quiet_plies: 0,
+            move_number: 1,
+            damage: None,
+            warning: None,
+            entries: Vec::new(),
+            owed: vec![0],
+        }
+    }
+
+    pub fn set_start(&mut self, start: &Position) {
+        (self.placement, self.first) = (start.placement().collect(), start.side_to_move());
+        (self.quiet_plies, self.move_number) = (start.quiet_plies(), start.move_number());
+    }
+
+    /// Sets a tag, unless its field was left blank.
+    pub fn set_field(&mut self, name: &str, value: &str) {
+        if !value.trim().is_empty() {
+            self.header.set_tag(name, value);
+        }
+    }
+
+    /// Lists a move at a ply, in place of any that the line has there. Ply 0 is no move, and holds
+    /// the opening comment.
+    pub fn push(&mut self, ply: usize, mv: Option<Move>, comment: String) -> Result<(), Fault> {
+        if ply == 0 {
+            self.header.add_comment(NodeId::START, &comment);
+        } else if ply > self.entries.last().map_or(0, |entry| entry.ply) + 1 {
+            return Err(Fault::Malformed(format!("the moves jump to ply {ply}")));
+        } else if self.entries.len() == MAX_TREE_MOVES {
+            return Err(Limit::Moves.into());
+        } else {
+            self.entries.push(Entry { ply, mv, comment });
+        }
+        Ok(())
+    }
+
+    /// Lists a move in the order of XQF and `CCBridge`, where its whole continuation follows it,
+    /// and then its alternative. The first is that of ply 0.
+    pub fn push_flagged(
+        &mut self,
+        mv: Option<Move>,
+        comment: String,
+        continues: bool,
+        has_alternative: bool,
+    ) -> Result<(), Fault> {
+        let surplus = || Fault::Malformed("a move follows the end of the game".into());
+        let ply = self.owed.pop().ok_or_else(surplus)?;
+        self.owed.extend((has_alternative && ply > 0).then_some(ply));
+        self.owed.extend(continues.then_some(ply + 1));
+        self.push(ply, mv, comment)
+    }
+
+    /// The plies for which the flags still promise a move.
+    pub fn owed(&self) -> &[usize] {
+        &self.owed
+    }
+
+    /// Whether this is a library's heading: no moves, and no position worth showing.
+    pub fn is_heading(&self) -> bool {
+        self.entries.is_empty()
+            && self.damage.is_none()
+            && self.start().ok().is_none_or(|start| start.key() == Position::default().key())
+    }
+
+    fn start(&self) -> Result<Position, Fault> {
+        let first_move = self.entries.first().and_then(|entry| entry.mv);
+        let start = setup::start_position(&self.placement, first_move, self.first)?;
+        Ok(setup::with_counters(&start, self.quiet_plies, self.move_number)?)
+    }
+
+    /// Plays every line. Board editors accept illegal moves, and their files cannot be mended by
+    /// hand, so one in a variation costs only the rest of that variation.
+    pub fn play(mut self) -> Result<Record, ReadError> {
+        let mut fault = self.damage.take();
+        if let Some(limit @ Fault::Limit(_)) = fault {
+            return Err(limit.into());
+        }
+        let mut position = self.start()?;
+        let mut record = self.header;
+        record.set_start(position.clone());
+        let mut line: Vec<(NodeId, Undo)> = Vec::new();
+        let mut in_variation = false;
+        for (index, entry) in self.entries.iter().enumerate() {
+            in_variation |= entry.ply <= index;
+            while let Some((_, undo)) = line.get(entry.ply - 1).copied().and_then(|_| line.pop()) {
+                position.unmake(undo);
+            }
+            // The line was cut above this move.
+            if line.len() + 1 < entry.ply {
+                continue;
+            }
+            let parent = line.last().map_or(NodeId::START, |&(node, _)| node);
+            let mv = entry.mv.ok_or_else(|| {
+                let (side, number) = (position.side_to_move(), position.move_number());
+                Fault::Malformed(format!("{side}'s move {number} names a point off the board"))
+            });
+            match mv.and_then(|mv| record.play(parent, &mut position, mv)) {
+                Ok((node, undo)) => {
+                    record.add_comment(node, &entry.comment);
+                    line.push((node, undo));
+                }
+                Err(limit @ Fault::Limit(_)) => return Err(limit.into()),
+                Err(illegal) if in_variation => {
+                    record.note_cut(parent, "A variation", &illegal);
+                    record.add_comment(parent, &entry.comment);
+                    let later = self.entries[index + 1..].iter();
+                    let lost = 1 + later.take_while(|later| later.ply > entry.ply).count();
+                    record.warn(format_args!("a variation loses {lost} of its moves at {illegal}"));
+                }
+                Err(illegal) => {
+                    record.note_cut(parent, "The game", &illegal);
+                    record.add_comment(parent, &entry.comment);
+                    fault = Some(illegal);
+                }
+            }
+        }
+        if let Some(warning) = self.warning {
+            record.add_comment(line.last().map_or(NodeId::START, |&(node, _)| node), warning);
+            record.warn(warning);
+        }
+        match fault {
+            Some(fault) => Err(ReadError::from(fault).with_legal_part(record)),
+            None => Ok(record),
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Whether a line is moves, prose, or moves with a slip in them.
+
+use std::iter::from_fn;
+
+use crate::notation::token::{Token, Written, first_token};
+use crate::notation::{DIRECTIONS, spells_moves};
+use crate::record::source::head;
+
+/// How many letters outside moves are more than a slip.
+const SENTENCE_LETTERS: usize = 5;
+const CHINESE_STOPS: [char; 3] = ['，', '。', '；'];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wording {
+    /// Nothing but what a list of moves may hold.
+    Moves,
+    /// Moves or near moves, with too few other words to be a sentence. To pass over it would hand
+    /// every later move to the wrong side, so it is read as moves, and refused.
+    Doubtful,
+    /// A sentence that quotes moves.
+    Quoting,
+    /// Words with no move among them.
+    Plain,
+}
+
+impl Wording {
+    pub fn of(line: &str) -> Self {
+        let strays: Vec<_> = stray_words(line).collect();
+        if strays.is_empty() {
+            return Self::Moves;
+        }
+        let (quoted, letters) =
+            strays.iter().map(|word| census(word)).fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
+        let slips = strays.iter().filter(|word| is_near_move(word)).count();
+        let is_sentence = slips < strays.len()
+            && (letters >= SENTENCE_LETTERS
+                || letters > 0 && slips == 0 && line.contains(CHINESE_STOPS));
+        let mut opening = significant(line).map(|(token, _)| token);
+        let (first, second) = (opening.next(), opening.next());
+        let is_numbered = matches!(first, Some(Token::Number(_)));
+        // A numbered line may have lost its first move to a slip.
+        let has_reply = opening.next().is_some_and(is_move) && strays.len() == 1;
+        if is_numbered && (second.is_some_and(is_move) || has_reply) {
+            Self::Doubtful
+        } else if quoted > 0 || first.is_some_and(is_move) || count_moves(line) > 0 {
+            if is_sentence { Self::Quoting } else { Self::Doubtful }
+        } else if slips == strays.len() {
+            Self::Doubtful
+        } else {
+            Self::Plain
+        }
+    }
+
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Quoting | Self::Plain)
+    }
+}
+
+/// Each token with the text from it on.
+pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = (Token, &str)> {
+    from_fn(move || {
+        let (from, (token, length)) = (text, first_token(text)?);
+        text = &text[length..];
+        Some((token, from))
+    })
+}
+
+/// The same, without spaces and separators.
+pub(super) fn significant(text: &str) -> impl Iterator<Item = (Token, &str)> {
+    tokens(text).filter(|(token, _)| !matches!(token, Token::Gap))
+}
+
+pub(super) fn is_move(token: Token) -> bool {
+    matches!(token, Token::Move(written) if !matches!(written, Written::Unreadable))
+}
+
+/// How many whole words are moves, up to a few. A title may hold `c4`, so SAN counts only in pairs.
+pub(super) fn count_moves(text: &str) -> usize {
+    const ENOUGH: usize = 4;
+    let (mut san, mut others) = (0, 0);
+    for (token, _) in tokens(text).filter(|&(token, _)| is_move(token)).take(ENOUGH) {
+        *if matches!(token, Token::Move(Written::San(_, None))) {
+            &mut san
+        } else {
+            &mut others
+        } += 1;
+    }
+    others + if san > 1 { san } else { 0 }
+}
+
+/// Whether a text holds a move anywhere, even inside a sentence.
+pub(super) fn quotes_moves(text: &str) -> bool {
+    count_moves(text) > 0 || census(text).0 > 0
+}
+
+pub(super) fn has_result(text: &str) -> bool {
+    tokens(text).any(|(token, _)| matches!(token, Token::Result(_)))
+}
+
+/// The number of a line that goes on with a move, and whether dots stand for Red's.
+pub(super) fn row_number(line: &str) -> Option<(u32, bool)> {
+    let mut tokens = significant(line).map(|(token, _)| token);
+    let Token::Number(number) = tokens.next()? else { return None };
+    let next = tokens.next()?;
+    let dots = matches!(next, Token::Ellipsis);
+    (dots || is_move(next)).then_some((number, dots))
+}
+
+/// Whether a line that is no move, and too short for a sentence, has bits of a move or a result.
+pub(super) fn is_garbled(line: &str) -> bool {
+    let digits = line.bytes().filter(u8::is_ascii_digit).count();
+    let has_sign = line.contains(['+', '-', '/']);
+    let has_direction = line.contains(DIRECTIONS) && line.contains(|c: char| c.is_ascii_graphic());
+    // A date has more digits.
+    line.chars().nth(10).is_none() && (has_direction || has_sign && (1..6).contains(&digits))
+}
+
+/// Whether a line is drawn across the page.
+pub(super) fn is_rule(line: &str) -> bool {
+    line.len() > 2 && line.trim_end().bytes().all(|byte| byte == b'=' || byte == b'-')
+}
+
+/// Whether a line is punctuated as prose is, and a list of moves is not.
+pub(super) fn is_punctuated(line: &str) -> bool {
+    line.contains(CHINESE_STOPS) || line.trim_end().ends_with(['.', '！', '？', '：', ':'])
+}
+
+/// The remark that a bracket holds in place of a variation, and its length with the closer.
+pub(super) fn aside(text: &str) -> Option<(&str, usize)> {
+    const MAX_CHARS: usize = 200;
+    let (end, closer) =
+        text.char_indices().take(MAX_CHARS).find(|(_, c)| "()（）{\n".contains(*c))?;
+    let remark = &text[..end];
+    let is_remark = || {
+        let first = significant(remark).next().map(|(token, _)| token);
+        first.is_none() || !first.is_some_and(is_move) && Wording::of(remark).is_prose()
+    };
+    (")）".contains(closer) && is_remark()).then_some((remark, end + closer.len_utf8()))
+}
+
+/// The words that a list of moves cannot hold, up to any comment or a closing result.
+fn stray_words(mut text: &str) -> impl Iterator<Item = &str> {
+    let mut after_word = false;
+    from_fn(move || {
+        loop {
+            let (token, length) = first_token(text)?;
+            let (word, rest) = text.split_at(length);
+            text = rest;
+            match token {
+                Token::Move(Written::Unreadable) => {
+                    after_word = true;
+                    return Some(word);
+                }
+                Token::Comment(_) => return None,
+                Token::Result(_) if !after_word && rest.starts_with(char::is_whitespace) => {
+                    return None;
+                }
+                Token::Gap if word == ";" && !after_word => return None,
+                Token::Open => text = &text[aside(text).map_or(0, |(_, length)| length)..],
+                _ => {}
+            }
+        }
+    })
+}
+
+/// How many moves a text holds, even run together with other words, and how many other letters.
+fn census(mut text: &str) -> (usize, usize) {
+    const LONGEST_MOVE: usize = 32;
+    let (mut moves, mut letters, mut in_word) = (0, 0, false);
+    while let Some(c) = text.chars().next() {
+        let may_start = !in_word && c.is_ascii_alphabetic() || !c.is_ascii() && spells_moves(c);
+        let window = may_start.then(|| head(text, LONGEST_MOVE));
+        let found = window.and_then(first_token).filter(|&(token, _)| {
+            is_move(token) && !matches!(token, Token::Move(Written::San(_, None)))
+        });
+        moves += usize::from(found.is_some());
+        letters += usize::from(found.is_none() && c.is_alphabetic());
+        in_word = c.is_ascii_alphanumeric();
+        text = &text[found.map_or(c.len_utf8(), |(_, length)| length)..];
+    }
+    (moves, letters)
+}
+
+/// Whether a word is too like a move or a result to be anything else.
+pub(super) fn is_near_move(word: &str) -> bool {
+    let word = word.trim_end_matches(CHINESE_STOPS);
+    let (length, count) = (word.chars().take(9).count(), |is: fn(char) -> bool| {
+        word.chars().filter(|&c| is(c)).count()
+    });
+    if length > 8 {
+        false
+    } else if word.is_ascii() {
+        let is_number = word.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("no"));
+        (3..=5).contains(&length)
+            && count(|c| c.is_ascii_digit()) > 0
+            && count(char::is_alphabetic) <= 3
+            && !is_number
+    } else {
+        let fitting = count(spells_moves);
+        length <= 5 && fitting + 1 >= length && fitting >= length.clamp(2, 3)
+    }
+}

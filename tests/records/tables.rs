@@ -1,0 +1,92 @@
+//! Spreadsheets and other tables with a game in each row.
+
+use chuhe::record::Reader;
+
+use crate::support::{game, outlines};
+
+pub const SHEET: &str = "红方,黑方,结果,着法\n甲,乙,1-0,h2e2 h9g7\n丙,丁,0-1,c3c4 g6g5\n";
+
+#[test]
+fn each_row_keeps_its_own_result_whatever_the_other_columns() {
+    let rows =
+        [("1", "1-0", "h2e2 h9g7"), ("2", "0-1", "c3c4 g6g5"), ("3", "1/2-1/2", "g3g4 c6c5")];
+    let layouts = [
+        "I|R|M",
+        "2024-01-0I|R|M",
+        "I|M|R",
+        "R|I|M",
+        "gI|Ann|Bo|R|M",
+        "\"I\"|\"R\"|\"M\"",
+        "I|R|M||",
+    ];
+    for (layout, delimiter) in
+        layouts.iter().flat_map(|layout| ["\t", ",", ";", "|", " , "].map(|it| (layout, it)))
+    {
+        if delimiter == " , " && layout.contains('"') {
+            continue;
+        }
+        let row = |(id, result, moves)| {
+            layout.replace('|', delimiter).replace('I', id).replace('R', result).replace('M', moves)
+                + "\n"
+        };
+        let file = rows.map(row).concat();
+        assert_eq!(
+            outlines(&file),
+            rows.map(|(_, result, moves)| format!("{moves} {result}")),
+            "{file}"
+        );
+    }
+    assert_eq!(outlines("7 1-0 h2e2\n8 0-1 c3c4"), ["h2e2 1-0", "c3c4 0-1"]);
+    assert_eq!(outlines("7,1-0,h2e2,h9g7\n8,0-1,c3c4,g6g5"), ["h2e2 h9g7 1-0", "c3c4 g6g5 0-1"]);
+}
+
+#[test]
+fn a_header_names_the_columns() {
+    for file in
+        [SHEET.into(), SHEET.replace(',', "\t"), format!("Club games,,,\n,,,\n{SHEET},,,\n")]
+    {
+        let games: Vec<_> = Reader::new(file.as_bytes()).map(Result::unwrap).collect();
+        let players: Vec<_> =
+            games.iter().map(|it| [it.tag("Red"), it.tag("Black")].map(Option::unwrap)).collect();
+        assert_eq!(players, [["甲", "乙"], ["丙", "丁"]]);
+        assert_eq!(outlines(file), ["h2e2 h9g7 1-0", "c3c4 g6g5 0-1"]);
+    }
+}
+
+#[test]
+fn a_cell_may_hold_a_position_commas_and_lines() {
+    let fen = "3k5/9/9/9/9/9/9/9/9/4K3R w";
+    let file =
+        format!("moves,FEN,Red,Board\n\"1. i0i1 {{a, b}}\nd9d8\",{fen},\"Li, \"\"Bo\"\"\",2\n");
+    assert_eq!(outlines(&file), ["i0i1{a, b} d9d8 *"]);
+    let game = game(file);
+    assert_eq!(game.start(), &fen.parse().unwrap());
+    assert_eq!([game.tag("Red"), game.tag("Board")], [Some("Li, \"Bo\""), Some("2")]);
+}
+
+#[test]
+fn a_bad_row_costs_no_other() {
+    let games = outlines("1,1-0,h2e2 h9g7\n2,0-1,c3c4 g6g\n3,1-O,g3g4 c6c5\n4,0-1,a3a4");
+    assert!(games[1].starts_with("game 2, line 2: Black's move 1, `g6g`"), "{games:?}");
+    assert!(games[2].starts_with("game 3, line 3: the row has no result"), "{games:?}");
+    assert_eq!([&games[0], &games[3]], ["h2e2 h9g7 1-0", "a3a4 0-1"]);
+}
+
+#[test]
+fn a_score_sheet_is_one_game() {
+    for file in [
+        "回合,红方,黑方\n1,炮二平五,马8进7\n2,马二进三,1-0",
+        "No.\tMoves\n1\th2e2 h9g7\n2\th0g2\t1-0",
+    ] {
+        assert_eq!(outlines(file), ["h2e2 h9g7 h0g2 1-0"], "{file}");
+    }
+}
+
+#[test]
+fn every_line_is_a_game_when_the_user_says_so() {
+    let file = "# games\nh2e2 h9g7\n\n\"0-1\";\"C2.5\"\n1. h2e2 1...h9g7 0-1 # short\n1-0\n1-0 h2e2 0-1\n2-0 h2e2";
+    let games: Vec<_> = Reader::new(file.as_bytes()).one_per_line(true).collect();
+    let plies: Vec<_> =
+        games.iter().map(|game| game.as_ref().map(|it| it.moves().len()).ok()).collect();
+    assert_eq!(plies, [Some(2), Some(1), Some(2), None, None, None]);
+}
