@@ -30,6 +30,13 @@ export const mainLine = (game) => pathTo(game.nodes, game.end);
 export const isOnMainLine = (game, id) => mainLine(game)[game.nodes[id].ply]?.id === id;
 
 /**
+ * The first move of each variation that leads to a node.
+ * @type {(game: Game, to: number) => GameNode[]}
+ */
+export const branchesTo = ({ nodes, end }, to) =>
+  pathTo(nodes, to).filter(({ id, parent }) => parent !== null && (parent === end || nodes[parent].children[0] !== id));
+
+/**
  * The game with another main line. A review lasts for as long as its moves do.
  * @type {(game: Game, nodes: Tree, end: number) => Game}
  */

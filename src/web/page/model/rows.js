@@ -1,7 +1,7 @@
 // The order in which the list shows a tree: the main line, with each variation below the move that it replaces.
 
 /** @import { Game, GameNode } from '../types.js' */
-import { mainLine } from './game.js';
+import { branchesTo, mainLine } from './game.js';
 import { pathTo } from './tree.js';
 
 /** In a larger tree, a variation shows its first move alone until it is entered. */
@@ -18,7 +18,13 @@ const MAX_CHOICES = 128;
  */
 
 /** @param {Game} game */
-export const isFolding = (game) => game.nodes.length > MAX_UNFOLDED_NODES;
+const isFolding = (game) => game.nodes.length > MAX_UNFOLDED_NODES;
+
+/**
+ * Names the variations that are unfolded for the sake of a node. The rows of a game change only with this.
+ * @type {(game: Game, at: number) => string}
+ */
+export const unfoldedFor = (game, at) => (isFolding(game) ? branchesTo(game, at).map(({ id }) => id).join() : '');
 
 /** @type {(game: Game) => Row[]} */
 export const mainRows = (game) => [{ depth: 0, nodes: mainLine(game).slice(1), opens: true }];

@@ -1,8 +1,8 @@
 // What Analyse and Review may do to a game. Only a study's main line is theirs to change.
 
 /** @import { Action, Game, GameNode, Review, State, Step } from '../types.js' */
-import { START_FEN, isOnMainLine, mainLine, newId, withMainLine, withResult } from './game.js';
-import { alter, endOf, graft, pathTo, prefer, prune } from './tree.js';
+import { START_FEN, branchesTo, isOnMainLine, mainLine, newId, withMainLine, withResult } from './game.js';
+import { alter, endOf, graft, prefer, prune } from './tree.js';
 
 /** @param {State} state */
 export const isStudying = ({ tab, isSettingUp }) => tab !== 'play' && !isSettingUp;
@@ -33,8 +33,7 @@ export function explore(state, from, steps, shown = steps.length - 1) {
  * The first move of the variation that is on the board.
  * @type {(state: State) => GameNode | undefined}
  */
-export const branchOf = ({ game: { nodes, end }, at }) =>
-  pathTo(nodes, at).findLast(({ id, parent }) => parent !== null && (parent === end || nodes[parent].children[0] !== id));
+export const branchOf = ({ game, at }) => branchesTo(game, at).at(-1);
 
 /** Whether each edit would change the main line. */
 export const touchesMainLine = {

@@ -2,7 +2,7 @@
 
 /** @import { Row } from '../model/rows.js' */
 /** @import { Game, GameNode, Point, State } from '../types.js' */
-import { allRows, isFolding, mainRows } from '../model/rows.js';
+import { allRows, mainRows, unfoldedFor } from '../model/rows.js';
 import { isAtMatch, nodeOf } from '../model/state.js';
 import { SYMBOLS } from './board.js';
 import { html, isSame, part } from './dom.js';
@@ -63,7 +63,7 @@ export class MoveList {
    */
   show(state, points) {
     const [{ game }, { id }, isPlain] = [state, nodeOf(state), isAtMatch(state)];
-    const subject = [game.nodes, game.end, points, isPlain, look.language, look.notation, isFolding(game) && id];
+    const subject = [game.nodes, game.end, points, isPlain, look.language, look.notation, unfoldedFor(game, id)];
     if (!isSame(subject, this.#drawn)) {
       const list = document.createDocumentFragment();
       for (const row of isPlain ? mainRows(game) : allRows(game, id)) list.append(drawRow(game, row, points ?? []));
