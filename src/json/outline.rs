@@ -1,6 +1,8 @@
 //! A game tree as a flat list, because JSON readers refuse deep nesting. Every shape of a game that
 //! has its variations is made from this one.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::values::read_result;
@@ -69,11 +71,22 @@ impl Outline {
         self.tags.iter().for_each(|(name, value)| record.set_tag(name, value));
         record.set_result(read_result(&self.result).unwrap_or_default());
 
+        // A position is kept until its last child has come, so that no line is played twice.
+        let places = || self.nodes.iter().enumerate().skip(1);
+        let last_child: HashMap<_, _> =
+            places().filter_map(|(place, node)| Some((node.parent?, place))).collect();
+        let mut positions = HashMap::from([(0, record.start().clone())]);
         let mut ids = vec![NodeId::START];
-        for node in self.nodes.iter().skip(1) {
-            let parent = node.parent.and_then(|parent| ids.get(parent).copied());
-            let (parent, mv) = parent.zip(node.mv).ok_or(OutlineError::Orphan)?;
-            ids.extend(record.add_line(parent, &[mv])?);
+        for (place, node) in places() {
+            let (parent, mv) = node.parent.zip(node.mv).ok_or(OutlineError::Orphan)?;
+            let mut position = positions.get(&parent).ok_or(OutlineError::Orphan)?.clone();
+            ids.push(record.play(ids[parent], &mut position, mv)?.0);
+            if last_child[&parent] == place {
+                positions.remove(&parent);
+            }
+            if last_child.contains_key(&place) {
+                positions.insert(place, position);
+            }
         }
         self.nodes.iter().zip(&ids).for_each(|(node, &id)| node.notes.add_to(&mut record, id));
         Ok(record)

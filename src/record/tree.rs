@@ -259,7 +259,7 @@ impl Record {
     }
 
     /// Adds one move after `parent`, and makes it in `position`, which is that of `parent`.
-    pub(super) fn play(
+    pub(crate) fn play(
         &mut self,
         parent: NodeId,
         position: &mut Position,

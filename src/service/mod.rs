@@ -10,12 +10,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod files;
 mod games;
 mod order;
 mod refusal;
+mod route;
 mod searches;
 mod view;
 
-pub use games::{open, pgn, play, saved_review, unfold};
+pub use files::{open, pgn};
+pub use games::{play, saved_review};
 pub use refusal::Refusal;
+pub use route::{Answer, Route};
 pub use searches::Search;

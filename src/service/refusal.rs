@@ -39,6 +39,9 @@ struct Details {
     line: Option<usize>,
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
     mv: Option<WrittenMove>,
+    /// Whether the game can be opened without what cannot be played.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    has_legal_part: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -94,11 +97,11 @@ impl From<TooManyMoves> for Refusal {
 
 impl From<MoveError> for Refusal {
     fn from(error: MoveError) -> Self {
-        Self::new(error).coded(match error {
-            MoveError::Unreadable
-            | MoveError::MixedNotation
-            | MoveError::Misnumbered(_)
-            | MoveError::OutOfTurn => "unreadable",
+        let refusal = Self::new(error);
+        let code = match error {
+            MoveError::Unreadable | MoveError::MixedNotation => "unreadable",
+            MoveError::Misnumbered(due) => return refusal.coded("misnumbered").with(due),
+            MoveError::OutOfTurn => "outOfTurn",
             MoveError::Ambiguous(..) => "ambiguous",
             MoveError::NoSuchPiece(_) | MoveError::Illegal(_, IllegalMove::NoPiece(_)) => "noPiece",
             MoveError::OutOfReach(_) | MoveError::Illegal(_, IllegalMove::WrongShape(_)) => {
@@ -112,7 +115,8 @@ impl From<MoveError> for Refusal {
             MoveError::Illegal(_, IllegalMove::WrongScreen) => "wrongScreen",
             MoveError::Illegal(_, IllegalMove::GeneralsWouldFace) => "generalsWouldFace",
             MoveError::Illegal(_, IllegalMove::GeneralInCheck) => "generalInCheck",
-        })
+        };
+        refusal.coded(code)
     }
 }
 
@@ -188,6 +192,7 @@ impl From<ReadError> for Refusal {
         let text = error.to_string();
         let mut refusal = Self::from(error.fault).worded(text);
         (refusal.details.game, refusal.details.line) = (error.game, error.line);
+        refusal.details.has_legal_part = error.legal_part.is_some();
         refusal
     }
 }

@@ -44,6 +44,7 @@ const LIVE: &[Asset] = embed!(
     "live/annotator.js",
     "live/api.js",
     "live/archive.js",
+    "live/caveats.js",
     "live/clocks.js",
     "live/diagram.js",
     "live/editor.js",

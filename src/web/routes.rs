@@ -13,7 +13,7 @@ use super::engines::Engines;
 use super::reply::{self, Reply};
 use super::{assets, guard};
 use crate::engine::Settings;
-use crate::service::{self, Refusal, Search};
+use crate::service::{Answer, Route};
 
 /// How long a client may take over the head of a request, and again over its body.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -55,40 +55,26 @@ impl Routes {
                 let (media_type, text) = assets::find(path).ok_or_else(not_found)?;
                 Ok(reply::whole(media_type, text))
             }
-            (&Method::POST, "/api/play") => Ok(reply::json(service::play(&order(body).await?)?)),
-            (&Method::POST, "/api/game") => {
-                self.with_file(body, service::unfold).await.map(reply::json)
-            }
-            (&Method::POST, "/api/pgn") => {
-                let text = self.with_file(body, service::pgn).await?;
-                Ok(reply::whole("text/plain; charset=utf-8", text))
-            }
-            (&Method::POST, "/api/open") => {
-                let number = game_number(head.uri.query())?;
-                self.with_file(body, move |file| service::open(file, number)).await.map(reply::json)
-            }
-            (&Method::POST, "/api/choose") => {
-                self.engines.start(Search::choose(&order(body).await?)?).await
-            }
-            (&Method::POST, "/api/draw") => {
-                self.engines.start(Search::draw(&order(body).await?)?).await
-            }
-            (&Method::POST, "/api/analyze") => {
-                self.engines.start(Search::analyze(&order(body).await?)?).await
-            }
-            (&Method::POST, "/api/review") => {
-                self.engines.start(Search::review(&order(body).await?)?).await
+            (&Method::POST, path) => {
+                let name = path.strip_prefix("/api/").ok_or_else(not_found)?;
+                let route = Route::find(name, head.uri.query())?.ok_or_else(not_found)?;
+                let answer = if route.takes_file() {
+                    self.with_file(body, route).await?
+                } else {
+                    route.answer(&read(body, MAX_LINE_BYTES, |_| true).await?)?
+                };
+                match answer {
+                    Answer::Json(text) => Ok(reply::json(text)),
+                    Answer::Text(text) => Ok(reply::whole("text/plain; charset=utf-8", text)),
+                    Answer::Search(search) => self.engines.start(*search).await,
+                }
             }
             _ => Err(not_found()),
         }
     }
 
     /// Works on another thread, so that other tabs do not wait for a large file.
-    async fn with_file(
-        &self,
-        body: Incoming,
-        work: impl FnOnce(&[u8]) -> Result<String, Refusal> + Send + 'static,
-    ) -> Result<String, Denial> {
+    async fn with_file(&self, body: Incoming, route: Route) -> Result<Answer, Denial> {
         let mut room = self.held_bytes.try_acquire_many(0).map_err(Denial::internal)?;
         let bytes = read(body, MAX_FILE_BYTES, |length| {
             self.held_bytes.try_acquire_many(length as u32).map(|held| room.merge(held)).is_ok()
@@ -97,20 +83,10 @@ impl Routes {
         let turn = Arc::clone(&self.files).acquire_owned().await.map_err(Denial::internal)?;
         let task = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            work(&bytes)
+            route.answer(&bytes)
         });
         Ok(task.await.map_err(Denial::internal)??)
     }
-}
-
-fn game_number(query: Option<&str>) -> Result<Option<usize>, Denial> {
-    let number = |query: &str| query.strip_prefix("game=")?.parse().ok();
-    let refusal = || Denial::bad_request("expected a query such as `game=1`");
-    query.map(|query| number(query).ok_or_else(refusal)).transpose()
-}
-
-async fn order(body: Incoming) -> Result<Vec<u8>, Denial> {
-    read(body, MAX_LINE_BYTES, |_| true).await
 }
 
 /// `has_room` is asked about the length of each piece as it arrives.

@@ -60,6 +60,71 @@ test('a bad game costs no other, a bad file leaves the game alone, and both are 
   assert.equal((await moveTexts(page)).length, 10);
 });
 
+test('a file that is cut short opens with a warning', async (t) => {
+  const page = await visit(t, { locale: 'zh-CN' });
+  await openFile(page, `[Red "a"]\n[Result "1-0"]\n\n${BLUNDER.slice(0, 25)}`);
+  await shows(page, '#warning', '文件似乎不完整');
+  await openFile(page, `[Red "a"]\n\n${BLUNDER}`);
+  await reaches(page, 10);
+  assert.equal(await page.textContent('#warning'), '');
+});
+
+test('what a file leaves in doubt is said in the page’s language', async (t) => {
+  const page = await visit(t, { locale: 'zh-CN' });
+  for (const [text, warning] of [
+    ['[Result "1-0"]\n1. h2e2 0-1', '着法后的结果是 0-1，而棋谱信息中是 1-0。'],
+    ['[Result "maybe"]\n1. h2e2 *', '“maybe”'],
+    ['1. h2e2 h9g7 2. *', '回合号 2 后面没有着法。'],
+    [`[Note "${START}"]\n1. h2e2 *`, '不是起始局面。'],
+  ]) {
+    await openFile(page, text);
+    await shows(page, '#warning', warning);
+  }
+  await openFile(page, '1. h2e2 h9g7 3. h0g2 i9h9 *');
+  await shows(page, '#question, #toast', /回合号应为 2/);
+});
+
+test('Red has its name though the file calls it White, and a move typed in WXF is not read as Vietnamese', async (t) => {
+  const page = await visit(t);
+  await load(page, '[White "Lin"]\n[Black "Hu"]\n1. C2.5 H8+7 *');
+  await shows(page, '#players', 'Lin – Hu');
+  await page.click('#last');
+  await page.fill('#typed', 'P5.4');
+  await page.press('#typed', 'Enter');
+  await shows(page, '#toast', 'the piece does not move that way');
+  assert.deepEqual(await variationTexts(page), []);
+});
+
+test('the legal part of a damaged game is offered, alone or from a list', async (t) => {
+  const page = await visit(t);
+  const damaged = '[Red "a"]\n1. h2e2 h9g7 2. h0f1 *\n\n';
+  await openFile(page, damaged);
+  await shows(page, '#question', 'the horse’s leg is blocked');
+  await page.click('#yes');
+  await shows(page, '#warning', 'Only the legal part');
+  assert.deepEqual(await moveTexts(page), ['C2.5', 'H8+7']);
+  await openFile(page, `${damaged}[Red "b"]\n1. c3c4 *`);
+  await page.click('#games');
+  await page.click('#found .bad');
+  await page.click('#yes');
+  await shows(page, '#games', 'Game 1 of 2');
+});
+
+test('a game is saved as XQF and DhtmlXQ, with word of what they cannot hold', async (t) => {
+  const page = await visit(t, { locale: 'vi' });
+  await load(page, '[Odd "1"]\n1. h2e2! h9g7 (1... h7e7 {顺炮}) 1-0');
+  for (const format of ['xqf', 'dhtmlxq']) {
+    const file = await saved(page, format);
+    await shows(page, '#toast', 'Các dấu như “!” được ghi vào lời bình.');
+    assert.doesNotMatch(await page.textContent('#toast'), /has no/);
+    await openFile(page, file);
+    await page.locator('#toast:empty').waitFor({ state: 'attached' });
+    await page.click('.variation .move');
+    assert.deepEqual([await moveTexts(page), await page.inputValue('#comment')], [['P2-5', 'M8.7'], '顺炮']);
+    await page.click('#undo');
+  }
+});
+
 test('a file of many games is searched, and a game that was annotated comes back so', async (t) => {
   const page = await visit(t);
   await openFile(page, Array.from({ length: 500 }, (_, index) => `[Red "${index === 420 ? 'Nguyễn Đức' : 'Lin'}"]\n1. c3c4 *\n\n`).join(''));

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { BLUNDER, savedReview } from './programs.js';
-import { currentMove, openFile, reload, review, savedPgn, setLook, shows, visit } from './support.js';
+import { currentMove, load, openFile, reload, review, savedPgn, setLook, shows, visit } from './support.js';
 
 const MARKUP = '</script><script>document.title = 1</script><b id=planted>&amp;';
 const MARKED_UP = `[Red "${MARKUP}"]\n{${MARKUP}} ${BLUNDER}\n\n`;
@@ -39,6 +39,24 @@ test('markup appears as text; a review finds the blunder, outlasts a reload and 
   const line = await exploreBlunder(page);
   const [, variation] = (await savedPgn(page)).replace(/\{.*?\}/g, '').match(/H0-H7\?\? +\((.*?)\)/);
   assert.equal(variation.match(/[A-I]\d-[A-I]\d/g).length, line.length);
+});
+
+test('a review says why, opens again as a review in any language, and is replaced by the next', async (t) => {
+  const page = await visit(t);
+  await load(page, BLUNDER.replace('h0h7', 'h0h7! {mine}'));
+  await review(page);
+  const pgn = await savedPgn(page);
+  await page.click('#undo');
+  await setLook(page, 'language', 'zh');
+  await openFile(page, pgn);
+  await page.locator('#graph circle.blunder').first().click({ force: true });
+  await shows(page, '#verdict', /败着 · (以车换炮|丢车)/);
+  assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['车二进七??', 'mine']);
+  await page.locator('#verdict .reply button').first().click();
+  assert.equal(await currentMove(page), '车８进２');
+  await review(page);
+  const again = await savedPgn(page);
+  assert.deepEqual([again.match(/mine/g).length, again.match(/H0-H7\S*\s(\$\d )?\{.*?\}/)[0].match(/Blunder/g).length], [1, 1]);
 });
 
 test('a saved review works from its one file, and after a game is picked the arrows step through it', async (t) => {

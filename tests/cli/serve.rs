@@ -214,6 +214,23 @@ fn a_file_goes_to_the_page_and_back_to_pgn_as_convert_writes_it() {
 }
 
 #[test]
+fn an_outline_may_list_its_moves_in_any_order_that_has_parents_first() {
+    let server = Server::start();
+    let game = |moves: &[(&str, usize)]| {
+        let nodes = moves.iter().map(|(mv, parent)| json!({"move": mv, "parent": parent}));
+        json!({ "nodes": std::iter::once(json!({})).chain(nodes).collect::<Vec<_>>() })
+    };
+    let by_depth = [("h2e2", 0), ("h9g7", 1), ("c3c4", 0), ("b7c7", 3)];
+    let by_breadth = [("h2e2", 0), ("c3c4", 0), ("b7c7", 2), ("h9g7", 1)];
+    let [first, second] = [by_depth, by_breadth].map(|it| server.post("game", game(&it)).json(200));
+    assert_eq!((&first, first["nodes"].as_array().unwrap().len()), (&second, 5));
+    for parent in [1, 2, 9] {
+        let refusal = server.post("game", game(&[("h2e2", parent), ("c3c4", 0)])).json(400);
+        assert_eq!(refusal["error"], "a node lacks its move or its parent");
+    }
+}
+
+#[test]
 fn stalled_uploads_hold_up_no_other_request() {
     let server = Server::start();
     // The server asks for the body only once it is ready to read it.

@@ -29,7 +29,7 @@
  * @typedef {Partial<Heading> & {fen?: string, nodes?: (Notes & {parent?: number | null, move: string | null})[]}} Outline
  *   A game without all that follows from the rules.
  * @typedef {{title: string} | Cause} Listed One game of a file.
- * @typedef {{number: number, game: GameView, games: Listed[], review?: Review, cut_short?: boolean}} Opened
+ * @typedef {{number: number, game: GameView, games: Listed[], review?: Review, warnings: string[]}} Opened
  */
 
 /**
@@ -41,6 +41,7 @@
  * @property {string} [piece] The FEN letter of the piece on that square.
  * @property {number} [game]
  * @property {number} [line]
+ * @property {boolean} [has_legal_part] Whether the game can be opened without what cannot be played.
  * @property {{side: Side, number: number, text: string}} [move]
  */
 
@@ -76,7 +77,7 @@
  * @property {Review} [review]
  * @property {{file: GameFile, number: number}} [source]
  * @property {boolean} [isEdited]
- * @property {boolean} [isCutShort]
+ * @property {string[]} [warnings] What its file left in doubt, in English.
  */
 
 /**

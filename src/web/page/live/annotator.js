@@ -45,7 +45,7 @@ export class Annotator {
   async #reshape(edit) {
     const { state } = this.#session;
     const [action, needsCopy] = [{ promote, remove }[edit], touchesMainLine[edit](state) && !state.game.isStudy];
-    if (needsCopy && state.game.match && !await confirmed('reallyCopy', 'changeCopy')) return;
+    if (needsCopy && state.game.match && !await confirmed(say('reallyCopy'), 'changeCopy')) return;
     this.#session.do(edit === 'remove' ? 'delete' : edit, (now) => action(needsCopy ? copy(now) : now));
     if (needsCopy) tell(say('isCopy'));
   }

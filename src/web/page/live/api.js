@@ -14,6 +14,12 @@ export const play = (tree, id, text) => ask('play', { ...played(tree, id), text,
 /** @type {(file: ArrayBuffer, number?: number) => Promise<Opened>} */
 export const open = (file, number) => ask(number ? `open?game=${number}` : 'open', file);
 
+/** @type {(file: ArrayBuffer, number: number) => Promise<Opened>} */
+export const openLegalPart = (file, number) => ask(`salvage?game=${number}`, file);
+
+/** @type {(game: Outline, review: Review | undefined, format: 'xqf' | 'dhtmlxq') => Promise<{bytes: number[], losses: string[]}>} */
+export const convert = (game, review, format) => ask('export', { game, findings: review?.findings, format });
+
 /** @type {(game: Outline, review?: Review) => Promise<Blob>} */
 export const pgn = (game, review) => askForFile('pgn', { game, findings: review?.findings });
 

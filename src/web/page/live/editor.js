@@ -50,7 +50,7 @@ export class EditorPane {
       const game = gameOf(await api.unfold({ fen: fenOf(draft) }));
       if (this.#session.state.draft === draft) this.#edit((state) => finish(state, game));
     } catch (error) {
-      this.#fault = { draft, square: error instanceof Refusal ? error.square : undefined };
+      this.#fault = { draft, square: error instanceof Refusal ? error.details.square : undefined };
       complain('badPosition', error);
       this.#session.render();
     }

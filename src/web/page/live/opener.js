@@ -9,18 +9,32 @@ import { Catalogue } from '../view/catalogue.js';
 import { dialog, find, isInField, part, pressed, write } from '../view/dom.js';
 import { say } from '../view/look.js';
 import * as api from './api.js';
+import { wordCaveats } from './caveats.js';
 import { Refusal, explain } from './refusal.js';
-import { complain, hush, patiently, tell } from './toast.js';
+import { complain, confirmed, hush, patiently, tell } from './toast.js';
 
 /** The server's limit. It hangs up on more, and a browser then tells the page no reason. */
 const MAX_FILE_MIB = 32;
 
 /** @type {(opened: Opened, file?: GameFile) => Game} */
-const openedGame = ({ game, review, cut_short, number }, file) =>
-  ({ ...gameOf(game), review, isCutShort: cut_short, source: file && { file, number } });
+const openedGame = ({ game, review, warnings, number }, file) => ({ ...gameOf(game), review, warnings, source: file && { file, number } });
 
 /** @param {GameFile | undefined} file */
 const faultsOf = (file) => file?.games.filter((listed) => 'error' in listed) ?? [];
+
+/**
+ * Where a game has an illegal move, the rest of it is offered.
+ * @type {(bytes: ArrayBuffer, number?: number) => Promise<Opened>}
+ */
+async function openOrSalvage(bytes, number) {
+  try {
+    return await patiently('reading', api.open(bytes, number));
+  } catch (error) {
+    const isWanted = error instanceof Refusal && error.details.has_legal_part && await confirmed(say('cannotOpen', error.message), 'openLegalPart');
+    if (!isWanted) throw error;
+    return patiently('reading', api.openLegalPart(bytes, error.details.game ?? 1));
+  }
+}
 
 export class Opener {
   #session;
@@ -98,7 +112,7 @@ export class Opener {
   async #attempt(read, onFailure) {
     const request = ++this.#requests;
     try {
-      const game = await patiently('reading', read());
+      const game = await read();
       if (!game || request !== this.#requests) return;
       document.querySelectorAll('dialog').forEach((element) => element.close());
       const { tab, game: { source } } = this.#session.state;
@@ -125,7 +139,7 @@ export class Opener {
   async #readFile(blob, name) {
     if (blob.size > MAX_FILE_MIB << 20) throw new Refusal({ code: 'tooLarge', values: [MAX_FILE_MIB], error: '' });
     const bytes = await blob.arrayBuffer();
-    const opened = await api.open(bytes);
+    const opened = await openOrSalvage(bytes);
     return openedGame(opened, opened.games.length > 1 ? { id: newId(), name, bytes, games: opened.games } : undefined);
   }
 
@@ -138,15 +152,15 @@ export class Opener {
     const file = state.game.source?.file;
     if (!file || state.game.source?.number === number) return undefined;
     const known = past.findLast(({ state: { game } }) => game.source?.file.id === file.id && game.source.number === number);
-    return known?.state.game ?? openedGame(await api.open(file.bytes, number), file);
+    return known?.state.game ?? openedGame(await openOrSalvage(file.bytes, number), file);
   }
 
   update() {
-    const { source, isCutShort } = this.#session.state.game;
+    const { source, warnings = [] } = this.#session.state.game;
     const games = source?.file.games ?? [];
-    const describe = () => games.map((listed) => ('error' in listed ? { title: explain(listed), isBad: true } : listed));
+    const describe = () => games.map((listed) => ('error' in listed ? { title: explain(listed), isBad: true, canOpen: listed.has_legal_part } : listed));
     this.#catalogue.show(source?.number ?? 1, games.length, describe);
     const faults = faultsOf(source?.file).length;
-    write(part('warning'), [isCutShort && say('cutShort'), faults && say('badGames', faults)].filter(Boolean).join(' '));
+    write(part('warning'), [wordCaveats(warnings), faults && say('badGames', faults)].filter(Boolean).join(' '));
   }
 }

@@ -34,7 +34,7 @@ export class PlayPane {
       this.#offer = { node: nodeOf(this.#session.state) };
       this.#session.render();
     }),
-    resign: pressed('resign', async () => await confirmed('reallyResign', 'resign') && this.#session.do('resign', resign)),
+    resign: pressed('resign', async () => await confirmed(say('reallyResign'), 'resign') && this.#session.do('resign', resign)),
   };
 
   /** @param {Session} session */

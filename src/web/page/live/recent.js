@@ -68,7 +68,7 @@ export class Recent {
 
   /** @param {Label} label */
   async #discard(label) {
-    if (!await confirmed('reallyDiscard', 'discard')) return;
+    if (!await confirmed(say('reallyDiscard'), 'discard')) return;
     await shelf.discard(label);
     await this.#list();
   }

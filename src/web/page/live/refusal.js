@@ -22,6 +22,6 @@ export class Refusal extends Error {
   /** @param {Cause} cause */
   constructor(cause) {
     super(explain(cause));
-    this.square = cause.square;
+    this.details = cause;
   }
 }

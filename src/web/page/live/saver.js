@@ -8,6 +8,7 @@ import { nodeOf } from '../model/state.js';
 import { dialog, find, html, pressed } from '../view/dom.js';
 import { say } from '../view/look.js';
 import * as api from './api.js';
+import { wordCaveats } from './caveats.js';
 import { diagramPng, diagramSvg } from './diagram.js';
 import { complain, hush, tell } from './toast.js';
 
@@ -24,6 +25,8 @@ export class Saver {
     const { board } = session.viewer;
     pressed('save', () => this.#open());
     pressed('save-pgn', () => this.#save('pgn', () => api.pgn(outlineForFile(session.state.game), session.state.game.review)));
+    pressed('save-xqf', () => this.#save('xqf', () => this.#convert('xqf')));
+    pressed('save-dhtmlxq', () => this.#save('ubb', () => this.#convert('dhtmlxq')));
     pressed('save-svg', () => this.#save('svg', async () => new Blob([diagramSvg(board)], { type: 'image/svg+xml' })));
     pressed('save-png', () => this.#save('png', () => diagramPng(board)));
     for (const field of this.#fields) {
@@ -52,6 +55,14 @@ export class Saver {
     } catch {
       field.focus();
     }
+  }
+
+  /** @param {'xqf' | 'dhtmlxq'} format */
+  async #convert(format) {
+    const { game } = this.#session.state;
+    const { bytes, losses } = await api.convert(outlineForFile(game), game.review, format);
+    if (losses.length) tell(wordCaveats(losses));
+    return new Blob([Uint8Array.from(bytes)]);
   }
 
   /**

@@ -50,9 +50,9 @@ const question = dialog('question');
 part('yes').addEventListener('click', (event) => event.detail < 2 && question.close('yes'));
 part('no').addEventListener('click', (event) => event.detail < 2 && question.close());
 
-/** @type {(text: Word, yes: Word) => Promise<boolean>} */
+/** @type {(text: string, yes: Word) => Promise<boolean>} */
 export function confirmed(text, yes) {
-  [part('question-text').textContent, part('yes').textContent, question.returnValue] = [say(text), say(yes), ''];
+  [part('question-text').textContent, part('yes').textContent, question.returnValue] = [text, say(yes), ''];
   question.showModal();
   return new Promise((resolve) => question.addEventListener('close', () => resolve(question.returnValue === 'yes'), { once: true }));
 }

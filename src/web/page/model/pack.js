@@ -41,9 +41,9 @@ export function pack(present, past = [], future = []) {
   };
   /** @type {(game: Game) => PackedGame} */
   const packGame = (game) => {
-    const [{ id, isStudy, match, isEdited, isCutShort, review, source }, [outline, places]] = [game, outlined(game)];
+    const [{ id, isStudy, match, isEdited, warnings, review, source }, [outline, places]] = [game, outlined(game)];
     return {
-      id, isStudy, match, isEdited, isCutShort, outline,
+      id, isStudy, match, isEdited, warnings, outline,
       end: places.get(game.end) ?? 0,
       review: review && indexIn(reviews, review),
       source: source && { file: source.file.id, number: source.number },

@@ -6,7 +6,7 @@ import { look, say } from './look.js';
 /** More rows are added as the list is scrolled. */
 const PAGE = 100;
 
-/** @typedef {{title: string, isBad?: boolean}} Item */
+/** @typedef {{title: string, isBad?: boolean, canOpen?: boolean}} Item */
 
 /**
  * Without case, width or accents, so that "nguyen" finds "Nguyễn".
@@ -83,10 +83,10 @@ export class Catalogue {
 
   #extend() {
     const shown = this.#list.childElementCount;
-    this.#list.append(...this.#matches.slice(shown, shown + PAGE).map(({ title, isBad, number }) => {
+    this.#list.append(...this.#matches.slice(shown, shown + PAGE).map(({ title, isBad, canOpen = !isBad, number }) => {
       const parts = [html('i', {}, String(number)), html('span', {}, title)];
-      if (isBad) return html('p', { class: 'bad' }, ...parts);
-      return button(number === this.#number ? { 'aria-current': 'true' } : {}, () => {
+      if (!canOpen) return html('p', { class: 'bad' }, ...parts);
+      return button({ class: isBad ? 'bad' : '', ...(number === this.#number && { 'aria-current': 'true' }) }, () => {
         this.#dialog.close();
         this.#onPick(number);
       }, ...parts);
