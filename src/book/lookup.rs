@@ -102,6 +102,7 @@ impl fmt::Debug for Book {
 
 fn repeats(game: &Game, mv: Move) -> bool {
     let mut game = game.clone();
+    let forfeits = game.forfeits(mv);
     game.make(mv);
-    game.recurrences().next().is_some()
+    forfeits || game.recurrences().next().is_some()
 }

@@ -42,6 +42,7 @@ impl Carelessness {
         for mv in moves {
             let is_seen = rng.random::<f64>() >= self.misses_move * obscurity(mv, us, last_move);
             let mut after = Request::new(game.clone());
+            let forfeits = after.game.forfeits(mv);
             after.game.make(mv);
             after.limits.depth = Some(self.depth);
             after.banned = self.missed_replies(&after.game, mv, |reply| {
@@ -49,7 +50,7 @@ impl Carelessness {
             });
             let worth = -worth_to_mover(&after, searcher, signals);
             // Whatever else it overlooks, it knows the rules and will not forfeit.
-            let merit = (worth > FORFEIT, is_seen, worth);
+            let merit = (!forfeits, is_seen, worth);
             if best.is_none_or(|(most, _)| merit > most) {
                 best = Some((merit, mv));
             }
@@ -85,8 +86,6 @@ fn obscurity(mv: Move, side: Color, last_move: Option<Move>) -> f64 {
 }
 
 const MATE: i32 = 100_000;
-/// Below every mate.
-const FORFEIT: i32 = -MATE;
 
 fn worth_to_mover(request: &Request, searcher: &mut Searcher, signals: &Signals) -> i32 {
     let (game, mover) = (&request.game, request.game.position().side_to_move());
@@ -95,12 +94,7 @@ fn worth_to_mover(request: &Request, searcher: &mut Searcher, signals: &Signals)
     }
     let report = searcher.search(request, signals, |_| {});
     let Some(line) = report.lines.first() else { return 0 };
-    let mut after = game.clone();
-    after.make(line.pv[0]);
-    let wins_by_rule =
-        after.recurrences().nth(1).is_some_and(|span| after.rule_on(span).winner == Some(mover));
     match line.score {
-        _ if wins_by_rule => MATE,
         Score::Cp(worth) => worth,
         Score::Mate(distance) => distance.signum() * MATE - distance,
     }

@@ -34,7 +34,7 @@ use rand::prelude::*;
 use crate::OutOfMemory;
 use crate::board::Move;
 use crate::eval::Evaluator;
-use crate::rules::Game;
+use crate::rules::{Game, Rules};
 use crate::search::{Limits, Report, Request, Searcher, Signals, Variety};
 pub use etiquette::{Etiquette, Gesture};
 pub use level::Level;
@@ -52,7 +52,7 @@ pub struct Engine {
     searcher: Searcher,
     rng: StdRng,
     /// The rule that the hash table's scores assume.
-    no_capture_limit: Option<u32>,
+    rules: Option<Rules>,
 }
 
 impl Engine {
@@ -191,8 +191,7 @@ impl Engine {
     /// Forgets scores that come from another evaluation, or from other rules.
     fn prepare(&mut self, game: &Game, evaluator: Evaluator) {
         self.searcher.set_evaluator(evaluator);
-        let limit = game.no_capture_limit();
-        if self.no_capture_limit.replace(limit).is_some_and(|old| old != limit) {
+        if self.rules.replace(game.rules()).is_some_and(|old| old != game.rules()) {
             self.searcher.clear();
         }
     }
@@ -212,7 +211,7 @@ impl Default for Engine {
     /// An engine with the default [`Settings`].
     fn default() -> Self {
         let (settings, searcher) = (Settings::default(), Searcher::default());
-        Self { rng: rng(settings.seed), settings, searcher, no_capture_limit: None }
+        Self { rng: rng(settings.seed), settings, searcher, rules: None }
     }
 }
 

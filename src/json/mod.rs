@@ -1,6 +1,6 @@
 //! Games and reviews as JSON, in the shapes that the command line prints. Needs the feature `json`.
 //!
-//! With it, serde also takes moves, positions, results and scores.
+//! With it, serde also takes moves, positions, results, rule sets and scores.
 //!
 //! ```
 //! use chuhe::record::Reader;
@@ -12,11 +12,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod explanation;
 mod game;
 mod outline;
 mod review;
 mod values;
 
+pub(crate) use explanation::LoopMove;
+pub use explanation::explanation;
 pub use game::game;
 pub(crate) use outline::{Notes, Outline, OutlineError};
 pub use review::review;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::board::{Color, Move, Position, excerpt};
 use crate::record::GameResult;
 use crate::review::Mark;
+use crate::rules::RuleSet;
 use crate::search::Score;
 
 /// Writes a value as the text that it displays, and reads it with a function from that text.
@@ -25,7 +26,7 @@ macro_rules! as_text {
     )*};
 }
 
-as_text!(Move: str::parse, Position: str::parse, GameResult: read_result);
+as_text!(Move: str::parse, Position: str::parse, RuleSet: str::parse, GameResult: read_result);
 
 pub(super) fn read_result(text: &str) -> Result<GameResult, String> {
     let all = [GameResult::RedWins, GameResult::BlackWins, GameResult::Draw, GameResult::Unknown];

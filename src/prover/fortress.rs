@@ -5,20 +5,23 @@
 //! answered with it then get another answer. When no move is left unanswered, the set is the proof.
 //!
 //! A defender that checks or chases for ever loses by the rule. So such a reply may only lead to a
-//! later member of the set, which leaves an idle reply in every cycle.
+//! later member of the set, which leaves an idle reply in every cycle. Under Chinese rules the full
+//! referee says which replies are idle. While Red must vary, no cycle is safe for Red.
 
 use std::collections::{HashMap, VecDeque};
 
 use super::snapshot::Snapshot;
 use super::table::{NEVER, Scope};
 use super::tree::Tree;
-use crate::board::{Move, Position, Undo};
+use crate::board::{Color, Move, Position, Undo};
 use crate::movegen::Gen;
-use crate::rules::{NoCaptureCount, Reading, chased_by};
+use crate::rules::{Class, NoCaptureCount, Reading, RuleSet, chased_by};
 use crate::search::exchange;
 
 /// About what a position takes, with the moves that lead to it.
 const BYTES_A_MEMBER: usize = 512;
+/// About what the Chinese rules' referee takes over a move of an ending.
+const NODES_A_CALL: u64 = 100;
 const ROOT: u32 = 0;
 
 /// An attacking move, from the member with this index.
@@ -57,15 +60,23 @@ impl Walker {
         self.count = count;
     }
 
-    /// Whether the latest move checked or chased, in a way that could be repeated.
-    fn was_forcing(&self, undo: Undo) -> bool {
-        let chases = || {
-            let mut before = self.position.clone();
-            before.unmake(undo);
-            let victims = before.army(!undo.piece.color());
-            !chased_by(&mut before, undo.mv, victims, Reading::Harsh).is_empty()
-        };
-        undo.captured.is_none() && (self.position.in_check() || chases())
+    /// Whether the latest move checked or threatened, in a way that could be repeated.
+    fn was_forcing(&self, undo: Undo, tree: &mut Tree) -> bool {
+        if undo.captured.is_some() || self.position.in_check() {
+            return undo.captured.is_none();
+        }
+        let mut before = self.position.clone();
+        before.unmake(undo);
+        match tree.game.rules().set {
+            RuleSet::Wxf => {
+                let victims = before.army(!undo.piece.color());
+                !chased_by(&mut before, undo.mv, victims, Reading::Harsh).is_empty()
+            }
+            RuleSet::Chinese => {
+                tree.nodes += NODES_A_CALL;
+                tree.game.chinese_class(&before, undo.mv) != Class::Idle
+            }
+        }
     }
 
     fn snapshot(&self, tree: &Tree) -> Snapshot {
@@ -79,6 +90,8 @@ impl Fortress {
         let (position, count) = (tree.game.position().clone(), tree.game.no_capture_count());
         fortress.admit(tree, &Walker { position, count });
         fortress.unanswered.retain(|(_, mv)| !tree.request.banned.contains(mv));
+        fortress.members[ROOT as usize].has_fallen =
+            tree.attacker == Color::Black && tree.game.rules().binds_red(tree.game.position());
         fortress
     }
 
@@ -124,7 +137,7 @@ impl Fortress {
                 let member = &mut self.members[index as usize];
                 if !member.has_fallen
                     && member.snapshot == walker.snapshot(tree)
-                    && (index > threat.0 || !walker.was_forcing(undo.0))
+                    && (index > threat.0 || !walker.was_forcing(undo.0, tree))
                 {
                     member.answers.push(threat);
                     return true;

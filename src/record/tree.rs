@@ -7,7 +7,7 @@ use super::decoder::is_line_break;
 use super::{Fault, GameResult, Limit, MAX_NESTING, MAX_TREE_MOVES};
 use crate::board::{Move, Position, Undo, excerpt};
 use crate::notation::{LineError, checked};
-use crate::rules::{Game, MAX_GAME_PLIES};
+use crate::rules::{Game, MAX_GAME_PLIES, Rules};
 
 /// The most warnings that one game keeps.
 const MAX_WARNINGS: usize = 10;
@@ -144,9 +144,22 @@ impl Record {
         self.main_line().filter_map(|node| self.move_to(node)).collect()
     }
 
-    /// The main line, played out under the default rules.
+    /// The rules that its tag `Rules` names, such as `chinese`, or else the default ones.
+    pub fn rules(&self) -> Rules {
+        Rules::from_tag(self.tag("Rules").unwrap_or_default())
+    }
+
+    /// Names `rules` in that tag, unless it already stands for them. It holds no no-capture limit.
+    pub fn set_rules(&mut self, rules: impl Into<Rules>) {
+        let tag = rules.into().to_tag();
+        if tag != self.rules().to_tag() {
+            self.set_tag("Rules", &tag);
+        }
+    }
+
+    /// The main line, played out under [its rules](Record::rules).
     pub fn to_game(&self) -> Game {
-        let mut game = Game::new(self.start.clone());
+        let mut game = Game::new(self.start.clone()).with_rules(self.rules());
         for mv in self.moves() {
             game.make(mv);
         }

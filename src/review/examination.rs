@@ -166,8 +166,7 @@ fn ruling(game: &Game) -> Option<Score> {
 }
 
 fn mirrored(game: &Game) -> Game {
-    let mut mirror = Game::new(game.start().mirrored());
-    mirror.set_no_capture_limit(game.no_capture_limit());
+    let mut mirror = Game::new(game.start().mirrored()).with_rules(game.rules());
     for mv in game.moves() {
         mirror.make(mv.mirrored());
     }

@@ -1,6 +1,8 @@
 //! A position with the moves that led to it.
 
-use super::no_capture::{DEFAULT_NO_CAPTURE_LIMIT, NoCaptureCount};
+use super::Rules;
+use super::chinese::Referee;
+use super::no_capture::NoCaptureCount;
 use crate::board::{Kind, Move, Position, Undo};
 use crate::movegen::{Gen, IllegalMove, MoveList, Safety};
 
@@ -44,18 +46,20 @@ pub struct Game {
     pub(super) frames: Vec<Frame>,
     /// How many frames have each ending of a key. It spares most searches for a repetition.
     seen: Box<[u16; SEEN_SLOTS]>,
-    no_capture_limit: u32,
+    rules: Rules,
+    pub(super) referee: Referee,
 }
 
 impl Game {
-    /// A game that starts from `position`.
+    /// A game that starts from `position`, under the default [`Rules`].
     pub fn new(position: Position) -> Self {
         let no_capture = NoCaptureCount::starting_at(position.quiet_plies());
         let mut game = Self {
             position,
             frames: Vec::new(),
             seen: Box::new([0; SEEN_SLOTS]),
-            no_capture_limit: DEFAULT_NO_CAPTURE_LIMIT,
+            rules: Rules::default(),
+            referee: Referee::default(),
         };
         game.push_frame(None, Safety::of(&game.position), 0, no_capture);
         game
@@ -117,12 +121,30 @@ impl Game {
     /// The count of [`Game::no_capture_plies`] at which the game is drawn.
     #[inline(always)]
     pub fn no_capture_limit(&self) -> u32 {
-        self.no_capture_limit
+        self.rules.no_capture_limit
     }
 
     /// Changes [`Game::no_capture_limit`].
     pub fn set_no_capture_limit(&mut self, plies: u32) {
-        self.no_capture_limit = plies;
+        self.rules.no_capture_limit = plies;
+    }
+
+    /// The rules by which the game is judged and searched.
+    #[inline(always)]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Changes the rules, for the moves already played too. It takes [`Rules`], or a
+    /// [`RuleSet`](super::RuleSet), which brings the defaults of the other settings.
+    pub fn set_rules(&mut self, rules: impl Into<Rules>) {
+        self.rules = rules.into();
+    }
+
+    /// The same game after [`Game::set_rules`].
+    pub fn with_rules(mut self, rules: impl Into<Rules>) -> Self {
+        self.set_rules(rules);
+        self
     }
 
     /// Plays a move.

@@ -16,15 +16,23 @@
 //! ```
 
 mod chase;
+mod chinese;
+mod class;
+mod explanation;
 mod game;
 mod no_capture;
 mod outcome;
 mod repetition;
+mod settings;
 
 pub(crate) use chase::{Reading, chased_by};
+pub(crate) use chinese::Estimates;
+pub use class::Class;
+pub use explanation::ClassedMove;
 pub use game::{Game, MAX_GAME_PLIES, PlayError};
 pub use no_capture::DEFAULT_NO_CAPTURE_LIMIT;
 pub(crate) use no_capture::NoCaptureCount;
 pub(crate) use outcome::only_guards_remain;
 pub use outcome::{Outcome, Reason};
 pub(crate) use repetition::Conduct;
+pub use settings::{RuleSet, Rules, UnknownRuleSet};

@@ -15,7 +15,7 @@ pub enum Reason {
     Stalemate,
     /// The loser checked with every move of a repetition (长将).
     PerpetualCheck,
-    /// The loser chased one piece with every move of a repetition (长捉).
+    /// The loser chased with every move of a repetition (长捉): under WXF rules, the same piece.
     PerpetualChase,
     /// A position occurred three times, with neither side more at fault than the other.
     Repetition,
@@ -23,6 +23,13 @@ pub enum Reason {
     NoCaptureLimit,
     /// No piece that can cross the river is left.
     InsufficientMaterial,
+    /// The loser threatened mate with every move of a repetition (长杀). Chinese rules only.
+    PerpetualMateThreat,
+    /// The loser mixed checks, mate threats or chases, with no idle move (一将一杀, 一将一捉,
+    /// 一杀一捉). Chinese rules only.
+    MixedThreats,
+    /// Red did not vary a drawn repetition when [it had to](super::Rules::red_must_vary).
+    EarlyRepetition,
 }
 
 impl fmt::Display for Reason {
@@ -35,6 +42,9 @@ impl fmt::Display for Reason {
             Self::Repetition => "repetition",
             Self::NoCaptureLimit => "no-capture limit",
             Self::InsufficientMaterial => "insufficient material",
+            Self::PerpetualMateThreat => "perpetual mate threat",
+            Self::MixedThreats => "mixed threats",
+            Self::EarlyRepetition => "early repetition",
         })
     }
 }
@@ -63,10 +73,10 @@ impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.winner, self.reason) {
             (None, reason) => write!(f, "draw by {reason}"),
-            (Some(winner), reason @ (Reason::PerpetualCheck | Reason::PerpetualChase)) => {
-                write!(f, "{} loses by {reason}", !winner)
+            (Some(winner), reason @ (Reason::Checkmate | Reason::Stalemate)) => {
+                write!(f, "{winner} wins by {reason}")
             }
-            (Some(winner), reason) => write!(f, "{winner} wins by {reason}"),
+            (Some(winner), reason) => write!(f, "{} loses by {reason}", !winner),
         }
     }
 }
@@ -78,8 +88,8 @@ impl Game {
         if self.generator().count() == 0 {
             let reason = if self.in_check() { Reason::Checkmate } else { Reason::Stalemate };
             Some(Outcome { winner: Some(!self.position().side_to_move()), reason })
-        } else if let Some(span) = self.recurrences().nth(1) {
-            Some(self.rule_on(span))
+        } else if let Some((_, outcome)) = self.repetition() {
+            Some(outcome)
         } else if self.no_capture_plies() >= self.no_capture_limit() {
             draw(Reason::NoCaptureLimit)
         } else if only_guards_remain(self.position()) {

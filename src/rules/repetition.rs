@@ -1,12 +1,12 @@
-//! Finding a repetition and ruling on it under the World Xiangqi Federation's rules.
+//! Finding a repetition and ruling on it.
 
 use std::cmp::Ordering;
 
 use super::chase::{Reading, chased_by};
-use super::{Game, Outcome, Reason};
-use crate::board::{Color, SquareSet};
+use super::{Class, Game, Outcome, Reason, RuleSet};
+use crate::board::{Color, Move, Position, SquareSet};
 
-/// What one side did with all of its moves in a repetition. The greater fault loses.
+/// What one side did with all of its moves in a repetition, by WXF rules. The greater fault loses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Conduct {
     Permitted,
@@ -26,8 +26,54 @@ impl Game {
             .filter(move |plies| self.frames[now - plies].key == frame.key)
     }
 
-    /// The ruling on a repetition made of the last `span` plies.
-    pub(crate) fn rule_on(&self, span: usize) -> Outcome {
+    /// The ruling on a repetition that is due now, and the number of plies that it judges.
+    pub(crate) fn repetition(&self) -> Option<(usize, Outcome)> {
+        match self.recurrences().nth(1) {
+            Some(span) => Some((span, self.rule_on(span, |at, mv| self.chinese_class(at, mv)))),
+            None if self.rules().set == RuleSet::Chinese => self.nine_forcing_moves(),
+            None => None,
+        }
+    }
+
+    /// Whether `mv` loses by the repetition rule at once, or after a reply that completes the cycle.
+    pub(crate) fn forfeits(&mut self, mv: Move) -> bool {
+        // Two plies can make a third occurrence only of a position that has had its second.
+        if !self.may_hold_repeat() && !self.is_near_nine_moves() {
+            return false;
+        }
+        let opponent = Some(!self.position().side_to_move());
+        let verdict = |game: &Self| game.repetition().map(|(_, it)| it.winner == opponent);
+        self.make(mv);
+        let forfeits = verdict(self).unwrap_or_else(|| {
+            self.legal_moves().into_iter().any(|reply| {
+                self.make(reply);
+                let forfeits = verdict(self) == Some(true);
+                self.unmake();
+                forfeits
+            })
+        });
+        self.unmake();
+        forfeits
+    }
+
+    /// The ruling on a repetition made of the last `span` plies. Under Chinese rules, `class_of`
+    /// classes the moves that give no check.
+    pub(crate) fn rule_on(
+        &self,
+        span: usize,
+        mut class_of: impl FnMut(&Position, Move) -> Class,
+    ) -> Outcome {
+        let outcome = match self.rules().set {
+            RuleSet::Wxf => self.wxf_ruling(span),
+            RuleSet::Chinese => self.chinese_ruling(span, &mut class_of),
+        };
+        if outcome.winner.is_none() && self.rules().binds_red(self.position()) {
+            return Outcome { winner: Some(Color::Black), reason: Reason::EarlyRepetition };
+        }
+        outcome
+    }
+
+    fn wxf_ruling(&self, span: usize) -> Outcome {
         let [red, black] = Color::ALL.map(|side| self.conduct(side, span, Reading::Standard));
         let winner = match red.cmp(&black) {
             Ordering::Equal => return Outcome { winner: None, reason: Reason::Repetition },

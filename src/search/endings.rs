@@ -3,33 +3,10 @@
 use super::params;
 use super::value::{DRAW, MAX_PLY, Value, mated_at, rule_win_at};
 use super::worker::Worker;
-use crate::board::Move;
-use crate::rules::{Conduct, Game, Reading};
+use crate::rules::{Conduct, Game, Reading, RuleSet};
 
 /// So near the no-capture limit, the table's values are those of another game.
 const LIMIT_SHADOW_PLIES: u32 = 16;
-
-/// Whether `mv` loses by the repetition rule at once, or after a reply that completes the cycle.
-pub(super) fn forfeits(game: &mut Game, mv: Move) -> bool {
-    // Two plies can make a third occurrence only of a position that has had its second.
-    if !game.may_hold_repeat() {
-        return false;
-    }
-    let opponent = Some(!game.position().side_to_move());
-    let verdict =
-        |game: &Game| game.recurrences().nth(1).map(|span| game.rule_on(span).winner == opponent);
-    game.make(mv);
-    let forfeits = verdict(game).unwrap_or_else(|| {
-        game.legal_moves().into_iter().any(|reply| {
-            game.make(reply);
-            let forfeits = verdict(game) == Some(true);
-            game.unmake();
-            forfeits
-        })
-    });
-    game.unmake();
-    forfeits
-}
 
 /// With no more pieces than this, stalemate is a real way to lose.
 const SMALL_ARMY: u32 = 3;
@@ -46,12 +23,12 @@ impl Worker<'_> {
     /// The value of a node below the root at which the line ends.
     #[inline(always)]
     pub fn ending(&mut self) -> Option<Value> {
-        let game = &self.game;
-        if game.may_be_repeated()
+        if self.game.may_be_repeated()
             && let Some(value) = self.repetition()
         {
             return Some(value);
         }
+        let game = &self.game;
         let is_drawn = game.no_capture_plies() >= game.no_capture_limit();
         // Pruning takes for granted that there is a move, and a small army may have none.
         let position = game.position();
@@ -79,19 +56,21 @@ impl Worker<'_> {
     /// A third occurrence ends the game. So does a second one whose first is inside the tree:
     /// whoever would rather vary had the same choice there.
     #[inline(never)]
-    fn repetition(&self) -> Option<Value> {
-        let mut recurrences = self.game.recurrences();
+    fn repetition(&mut self) -> Option<Value> {
+        let (game, estimates) = (&self.game, &mut self.estimates);
+        let mut recurrences = game.recurrences();
         let latest = recurrences.next()?;
         let span = recurrences.next().or((latest < self.ply).then_some(latest))?;
-        let us = self.game.position().side_to_move();
-        Some(match self.game.rule_on(span).winner {
+        let us = game.position().side_to_move();
+        Some(match game.rule_on(span, |position, mv| estimates.class(position, mv)).winner {
             Some(winner) if winner == us => rule_win_at(self.ply),
             Some(_) => -rule_win_at(self.ply),
-            None => self.drawn_repetition(span),
+            None if game.rules().set == RuleSet::Wxf => self.drawn_repetition(span),
+            None => DRAW,
         })
     }
 
-    /// Referees disagree on some chases, so the root side does not count on those draws.
+    /// WXF referees disagree on some chases, so the root side does not count on those draws.
     fn drawn_repetition(&self, span: usize) -> Value {
         let root_side = self.shared.request.game.position().side_to_move();
         let is_disputed = self.game.conduct(root_side, span, Reading::Harsh) != Conduct::Permitted

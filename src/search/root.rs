@@ -12,7 +12,7 @@ use super::task::Task;
 use super::time::Confidence;
 use super::value::{self, INFINITE, Value};
 use super::worker::Worker;
-use super::{Bound, MAX_DEPTH, Report, Variety, endings, params};
+use super::{Bound, MAX_DEPTH, Report, Variety, params};
 use crate::board::Move;
 
 /// A search shorter than this reports only finished iterations, so as not to flood a GUI.
@@ -43,8 +43,7 @@ impl<'a> Root<'a> {
                 .map(|mv| RootMove::new(mv, if margin == 0 { 0 } else { favour(mv) }))
                 .collect();
         // Even a move that gets mated is better: the opponent has yet to find the mate.
-        let forfeits: Vec<RootMove> =
-            moves.extract_if(.., |it| endings::forfeits(game, it.pv[0])).collect();
+        let forfeits: Vec<RootMove> = moves.extract_if(.., |it| game.forfeits(it.pv[0])).collect();
         if moves.is_empty() {
             moves = forfeits;
         }

@@ -14,7 +14,7 @@ use super::{Request, Signals};
 use crate::board::Move;
 use crate::eval::{Cache, Evaluator, Follower};
 use crate::memory::boxed;
-use crate::rules::Game;
+use crate::rules::{Estimates, Game};
 
 /// About a sixth of a millisecond.
 const NODES_BETWEEN_POLLS: u64 = 512;
@@ -77,6 +77,7 @@ pub(super) struct Worker<'a> {
     pub table: &'a Table,
     pub heuristics: &'a mut Heuristics,
     pub game: Game,
+    pub estimates: Estimates,
     follower: Follower<'a>,
     /// Only the main thread has one.
     pub timer: Option<Timer<'a>>,
@@ -121,6 +122,7 @@ impl<'a> Worker<'a> {
             table: shared.table,
             heuristics,
             follower: Follower::new(shared.evaluator, game.position()),
+            estimates: Estimates::new(&game),
             game,
             timer: is_main.then(|| Timer::new(shared.request, shared.signals)),
             ply: 0,

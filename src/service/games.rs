@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use super::order::{self, Played};
-use super::view::{GameView, ReviewView, Step, json_text};
+use super::view::{GameView, LoopMove, ReviewView, Step, json_text};
 use crate::json::Outline;
 use crate::notation::Notation;
 use crate::record::Record;
@@ -41,6 +41,12 @@ pub fn play(order: &[u8]) -> Result<String, Refusal> {
 /// If it is no legal game.
 pub fn unfold(outline: &[u8]) -> Result<String, Refusal> {
     Ok(json_text(&GameView::live(&order::read::<Outline>(outline)?.to_record()?)?))
+}
+
+/// The moves of the repetition that a line ends in, each with its class.
+pub fn explain(line: &[u8]) -> Result<String, Refusal> {
+    let moves = order::read::<Played>(line)?.game()?.explain();
+    Ok(json_text(&moves.into_iter().map(LoopMove::of).collect::<Vec<_>>()))
 }
 
 #[derive(Serialize)]

@@ -38,6 +38,7 @@ impl Route {
         Ok(Some(Self(match name {
             "play" => Kind::Play,
             "game" => Kind::Game(games::unfold),
+            "explain" => Kind::Game(games::explain),
             "export" => Kind::Game(files::export),
             "pgn" => Kind::Pgn,
             "open" => Kind::Open(query.map(game_number).transpose()?),

@@ -9,7 +9,7 @@ use crate::json::{Notes, Outline, Reason, Summaries};
 use crate::notation::Notation;
 use crate::record::Record;
 use crate::review::{Finding, Mark, Review, Standing};
-use crate::rules::Game;
+use crate::rules::{ClassedMove, Game};
 use crate::search::{Line, Report};
 
 /// As much of a line as the page has room for.
@@ -76,6 +76,24 @@ impl Step {
     }
 }
 
+/// One move of a repetition.
+#[derive(Serialize)]
+pub struct LoopMove {
+    side: Color,
+    text: Spellings,
+    class: String,
+    /// The square and the FEN letter of each.
+    victims: Vec<(String, char)>,
+}
+
+impl LoopMove {
+    pub fn of(ClassedMove { before, mv, class, victims, .. }: ClassedMove) -> Self {
+        let victims = victims.into_iter().map(|it| (it.to_string(), before.occupant(it).letter()));
+        let (side, text) = (before.side_to_move(), spellings(&before, &[mv]));
+        Self { side, text, class: class.to_string(), victims: victims.collect() }
+    }
+}
+
 #[derive(Serialize)]
 pub struct GameView {
     tags: Vec<(String, String)>,
@@ -87,7 +105,7 @@ pub struct GameView {
 ///
 /// A step is many times the size of its move, so each is made only as it is written.
 struct Nodes {
-    start: Position,
+    start: Game,
     outline: Outline,
     with_legal_moves: bool,
 }
@@ -104,7 +122,7 @@ struct Node<'a> {
 impl Serialize for Nodes {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // The plies of each node so far, so that the game can be taken back to any parent.
-        let (mut game, mut plies) = (Game::new(self.start.clone()), Vec::new());
+        let (mut game, mut plies) = (self.start.clone(), Vec::new());
         serializer.collect_seq(self.outline.nodes.iter().map(|node| {
             while game.plies() > node.parent.map_or(0, |parent| plies[parent]) {
                 game.take_back();
@@ -138,7 +156,8 @@ impl GameView {
     pub fn read_only(record: &Record) -> Self {
         let outline = Outline::of(record);
         let (tags, result) = (outline.tags.clone(), outline.result.clone());
-        let nodes = Nodes { start: record.start().clone(), outline, with_legal_moves: false };
+        let start = Game::new(record.start().clone()).with_rules(record.rules());
+        let nodes = Nodes { start, outline, with_legal_moves: false };
         Self { tags, result, nodes }
     }
 }

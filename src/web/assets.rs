@@ -56,6 +56,7 @@ const LIVE: &[Asset] = embed!(
     "live/recent.js",
     "live/refusal.js",
     "live/review.js",
+    "live/ruling.js",
     "live/saver.js",
     "live/server.js",
     "live/session.js",
@@ -66,6 +67,7 @@ const LIVE: &[Asset] = embed!(
     "model/link.js",
     "model/match.js",
     "model/pack.js",
+    "model/rules.js",
     "model/setup.js"
 );
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{MATE_IN_ONE, MATED, run};
+use crate::support::{MATE_IN_ONE, MATED, feed, run};
 
 const CHECKING: &str = "4k4/8R/9/9/9/9/9/9/9/3K5 w";
 
@@ -47,4 +47,41 @@ fn a_bad_move_or_position_gets_no_ruling() {
     ] {
         assert_eq!(run(&["judge", fen, "--moves", moves]).failed(1, cause).stdout, "");
     }
+}
+
+#[test]
+fn it_judges_by_the_rules_that_are_chosen_and_says_why() {
+    let moves = "a2e2 e9f9 e2a2 f9e9 ".repeat(2);
+    let judge = |flags: &[&str]| {
+        run(&[&["judge", "4k4/9/9/9/c8/9/9/R8/9/3K5 w", "--moves", &moves], flags].concat())
+    };
+    assert_eq!(judge(&[]).succeeded().stdout, "1/2-1/2 draw by repetition (ply 8)\n");
+    assert!(judge(&["--red-must-vary"]).stdout.starts_with("0-1 Red loses by early repetition"));
+    let told = judge(&["--rules", "Chinese", "--explain", "--notation", "chinese"]).succeeded().stdout;
+    let lines: Vec<_> = told.lines().collect();
+    assert_eq!((lines[0], lines.len()), ("0-1 Red loses by mixed threats (ply 8)", 9));
+    assert_eq!(lines[3], "   3  Red    车五平九  chase        cannon on a5");
+    let victims = json!([{"piece": "cannon", "square": "a5"}]);
+    assert_eq!(
+        judge(&["--explain", "--json"]).object()["loop"][2],
+        json!({"ply": 3, "side": "red", "move": "e2a2", "text": "R5.9", "class": "chase", "victims": victims})
+    );
+    judge(&["--rules", "sky"]).failed(2, "wxf, chinese");
+}
+
+#[test]
+fn a_review_goes_by_the_rules_that_a_file_names_and_saves_those_that_it_used() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out.pgn").to_str().unwrap().to_owned();
+    let game = format!("[FEN \"4k4/9/9/9/c8/9/9/R8/9/3K5 w\"]\n{}*", "a2e2 e9f9 e2a2 f9e9 ".repeat(2));
+    let review = |game: &str, flags: &[&str]| {
+        let args = [&["review", "-", "--depth", "2", "--json", "--pgn", &out], flags].concat();
+        let score = feed(&args, game).object()["moves"][7]["score"].clone();
+        (score == json!({"cp": 0}), std::fs::read_to_string(&out).unwrap())
+    };
+    let (is_drawn, saved) = review(&game, &["--rules", "chinese"]);
+    assert!(!is_drawn && saved.contains("[Rules \"chinese\"]"), "{saved}");
+    assert!(!review(&saved, &[]).0 && review(&saved, &["--rules", "wxf"]).0);
+    let (is_drawn, saved) = review(&game, &[]);
+    assert!(is_drawn && !saved.contains("Rules"));
 }

@@ -1,5 +1,6 @@
 //! The board, the move generator, the rules and the textbook search, through the public API.
 
+mod chinese_rules;
 mod endings;
 mod fen;
 mod generator;

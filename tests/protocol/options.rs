@@ -145,3 +145,13 @@ fn the_log_goes_to_stderr_only_on_request() {
         assert_eq!(log.contains("> isready"), logs);
     }
 }
+
+#[test]
+fn the_repetition_rule_decides_whether_mixed_threats_hold_a_draw() {
+    let line = "position fen 4k4/9/8p/9/c8/9/9/R8/7nn/3K2ppp w moves a2e2 e9f9 e2a2 f9e9 a2e2 e9f9 e2a2";
+    for (rule, is_won) in [("AsianRule", false), ("ChineseRule", true)] {
+        let option = format!("setoption name Repetition Rule value {rule}");
+        let said = Chuhe::start("uci").search(&format!("{option}\n{line}\ngo depth 1 searchmoves f9e9"));
+        assert_eq!(said.number("cp") > 15_000, is_won, "{}", said.info());
+    }
+}

@@ -69,6 +69,7 @@ impl Contest {
             let engine = format!("Chuhe {}, level {}", env!("CARGO_PKG_VERSION"), self.level);
             record.set_tag(&side.to_string(), if side == self.player { "Player" } else { &engine });
         }
+        record.set_rules(self.game.rules());
         let line = record.add_line(NodeId::START, &self.game.moves().collect::<Vec<_>>())?;
         if let Some(ending) = self.ending() {
             record.set_result(ending.result());

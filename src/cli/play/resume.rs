@@ -20,6 +20,7 @@ pub fn command(contest: &Contest, args: &Args) -> String {
         ("time", args.time.map(|time| time.as_secs_f64().to_string())),
         ("depth", args.depth.map(|depth| depth.to_string())),
         ("book", book.and_then(|path| Some(shlex::try_quote(&path).ok()?.into_owned()))),
+        ("rules", args.rules.set.map(|set| set.to_string())),
         ("no-capture-limit", (limit != DEFAULT_NO_CAPTURE_LIMIT).then(|| limit.to_string())),
         ("notation", args.moves.notation.map(|notation| notation.name().to_owned())),
         ("board", name(args.board)),
@@ -28,6 +29,7 @@ pub fn command(contest: &Contest, args: &Args) -> String {
         ("moves", Some(format!("\"{moves}\""))),
     ];
     let flags = flags.into_iter().filter_map(|(name, value)| Some(format!("--{name} {}", value?)));
+    let flags = flags.chain(args.rules.red_must_vary.then(|| "--red-must-vary".into()));
     format!("chuhe play {}", flags.collect::<Vec<_>>().join(" "))
 }
 

@@ -32,6 +32,13 @@ fn ruling(reason: Reason) -> [&'static str; 2] {
         Reason::Stalemate => ["{1}困毙，{0}胜", "{0} thắng do {1} hết nước đi"],
         Reason::PerpetualCheck => ["{1}长将判负", "{1} thua do chiếu mãi"],
         Reason::PerpetualChase => ["{1}长捉判负", "{1} thua do đuổi mãi"],
+        Reason::PerpetualMateThreat => ["{1}长杀判负", "{1} thua do dọa chiếu bí mãi"],
+        Reason::MixedThreats => {
+            ["{1}将、杀、捉交替，判负", "{1} thua do luân phiên chiếu, dọa bí, đuổi"]
+        }
+        Reason::EarlyRepetition => {
+            ["{1}二十五回合内不变着，判负", "{1} thua do không đổi nước trong 25 nước đầu"]
+        }
         Reason::Repetition => ["双方不变作和", "hòa do lặp lại nước đi"],
         Reason::NoCaptureLimit => ["已到自然限着，和棋", "hòa do quá lâu không ăn quân"],
         Reason::InsufficientMaterial => {

@@ -22,7 +22,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut outputs = Outputs::create(args)?;
     let mut engines = (0..args.jobs).map(|_| args.size.engine()).collect::<Result<Vec<_>, _>>()?;
     let mut round = Vec::new();
-    let tally = games::for_each(&args.files, |name, game| {
+    let tally = games::for_each(&args.files, |name, mut game| {
+        if let Ok(record) = &mut game {
+            record.set_rules(args.rules.over(record.rules()));
+        }
         round.push((name.to_owned(), game));
         if round.len() < args.jobs {
             return Ok(());

@@ -9,7 +9,7 @@ use super::Failure;
 use crate::engine::{Engine, Settings};
 use crate::eval::{Evaluator, Network};
 use crate::notation::Notation;
-use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, Game};
+use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, Game, RuleSet, Rules};
 use crate::search::{DEFAULT_HASH_MB, Limits, MAX_DEPTH, MAX_THREADS};
 
 /// The size of the full search, and its evaluation.
@@ -98,6 +98,12 @@ pub struct MoveFlags {
 /// The rules on which referees differ.
 #[derive(Clone, Copy, clap::Args)]
 pub struct RuleFlags {
+    /// Whose rules decide a repetition [default: those that a game file names, else wxf]
+    #[arg(long = "rules", value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
+    pub set: Option<RuleSet>,
+    /// Red loses a repetition that would be drawn in the first 25 moves
+    #[arg(long)]
+    pub red_must_vary: bool,
     /// Plies without a capture that draw the game
     #[arg(long, value_name = "PLIES", default_value_t = DEFAULT_NO_CAPTURE_LIMIT)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -106,8 +112,20 @@ pub struct RuleFlags {
 
 impl RuleFlags {
     pub fn apply(self, game: &mut Game) {
-        game.set_no_capture_limit(self.no_capture_limit);
+        game.set_rules(self.over(game.rules()));
     }
+
+    /// The rules for a game that came with its `own`. `--rules` replaces all of those.
+    pub fn over(self, own: Rules) -> Rules {
+        let Rules { set, red_must_vary, .. } = self.set.map_or(own, Rules::from);
+        let red_must_vary = red_must_vary || self.red_must_vary;
+        Rules { set, no_capture_limit: self.no_capture_limit, red_must_vary }
+    }
+}
+
+pub fn rule_set() -> impl TypedValueParser<Value = RuleSet> {
+    PossibleValuesParser::new(RuleSet::ALL.iter().map(|set| set.name()))
+        .try_map(|name| name.parse())
 }
 
 pub fn notation() -> impl TypedValueParser<Value = Notation> {

@@ -209,8 +209,7 @@ impl Driver {
     }
 
     fn request(&self, go: &Go, started: Instant) -> Option<Request> {
-        let mut game = self.game.clone()?;
-        game.set_no_capture_limit(self.options.no_capture_limit);
+        let mut game = self.game.clone()?.with_rules(self.options.rules);
         if let Some(mv) = go.after {
             game.play(mv).ok()?;
         }

@@ -10,7 +10,7 @@ use crate::engine::Level;
 use crate::eval::Network;
 use crate::movegen::MAX_MOVES;
 use crate::protocol::input;
-use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES};
+use crate::rules::{DEFAULT_NO_CAPTURE_LIMIT, MAX_GAME_PLIES, RuleSet};
 use crate::search::{DEFAULT_HASH_MB, MAX_THREADS};
 
 const MAX_HASH_MB: u32 = 1 << 20;
@@ -113,8 +113,23 @@ pub static OPTIONS: &[Spec] = &[
             default: DEFAULT_NO_CAPTURE_LIMIT,
             min: 1,
             max: MAX_GAME_PLIES as u32,
-            set: |options, plies| options.no_capture_limit = plies,
+            set: |options, plies| options.rules.no_capture_limit = plies,
         },
+    ),
+    Spec::new(
+        ["Repetition Rule", "repetitionrule", "Repetition Rule"],
+        Kind::Combo {
+            choices: &["AsianRule", "ChineseRule"],
+            set: |options, choice| {
+                options.rules.set =
+                    if choice == "ChineseRule" { RuleSet::Chinese } else { RuleSet::Wxf };
+                Ok(())
+            },
+        },
+    ),
+    Spec::new(
+        ["Red Must Vary", "redmustvary", "Red Must Vary"],
+        Kind::Check { default: false, field: |options| &mut options.rules.red_must_vary },
     ),
     Spec::new(
         ["Rank Numbers", "", ""],

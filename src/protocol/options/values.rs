@@ -3,7 +3,7 @@
 use crate::book::Book;
 use crate::engine::{Level, Settings};
 use crate::eval::{Evaluator, Network};
-use crate::rules::DEFAULT_NO_CAPTURE_LIMIT;
+use crate::rules::Rules;
 use crate::search::DEFAULT_HASH_MB;
 
 pub const DEFAULT_OVERHEAD_MS: u32 = 10;
@@ -17,7 +17,7 @@ pub struct Options {
     pub lines: usize,
     pub overhead_ms: u32,
     pub ponder: bool,
-    pub no_capture_limit: u32,
+    pub rules: Rules,
     pub milliseconds: bool,
     pub batch: bool,
     pub ranks_from_one: bool,
@@ -67,7 +67,7 @@ impl Default for Options {
             lines: 1,
             overhead_ms: DEFAULT_OVERHEAD_MS,
             ponder: false,
-            no_capture_limit: DEFAULT_NO_CAPTURE_LIMIT,
+            rules: Rules::default(),
             milliseconds: true,
             batch: false,
             ranks_from_one: false,

@@ -9,6 +9,7 @@ import { Opener } from './live/opener.js';
 import { PlayPane } from './live/play.js';
 import { Recent } from './live/recent.js';
 import { ReviewPane } from './live/review.js';
+import { Ruling } from './live/ruling.js';
 import { Saver } from './live/saver.js';
 import { connection, watchConnection } from './live/server.js';
 import { Session } from './live/session.js';
@@ -25,7 +26,7 @@ watchConnection();
 
 const session = new Session(await store.resume(), store.settings);
 const [play, editor, opener] = [new PlayPane(session), new EditorPane(session), new Opener(session)];
-const parts = [play, editor, opener, ...[Frame, Terms, Clocks, AnalysisPane, ReviewPane, Annotator, Saver].map((Part) => new Part(session))];
+const parts = [play, editor, opener, ...[Frame, Terms, Clocks, AnalysisPane, ReviewPane, Annotator, Ruling, Saver].map((Part) => new Part(session))];
 new Recent(session, store.archive);
 
 render = session.history.onChange = () => {

@@ -6,8 +6,10 @@
  * @typedef {Record<Notation, string>} Spellings
  * @typedef {'inaccuracy' | 'mistake' | 'blunder'} Mark
  * @typedef {Map<string, string>} Placement The FEN letter on each square that has a piece.
- * @typedef {'checkmate' | 'stalemate' | 'perpetual check' | 'perpetual chase' | 'repetition'
- *   | 'no-capture limit' | 'insufficient material'} Reason
+ * @typedef {'checkmate' | 'stalemate' | 'perpetual check' | 'perpetual chase' | 'perpetual mate threat' | 'mixed threats'
+ *   | 'early repetition' | 'repetition' | 'no-capture limit' | 'insufficient material'} Reason
+ * @typedef {{side: Side, text: Spellings, class: 'check' | 'mate threat' | 'chase' | 'joint chase' | 'idle', victims: [string, string][]}} LoopMove
+ *   One move of a repetition, with the square and the FEN letter of each victim.
  */
 
 /**

@@ -8,6 +8,7 @@ use clap::value_parser;
 
 use super::adjudication::Adjudication;
 use super::clock::{TimeControl, milliseconds};
+use super::rules::RuleChoice;
 use super::seat::Seat;
 use super::setup::{Pace, Terms};
 use super::supply::{Source, Supply};
@@ -48,6 +49,8 @@ pub struct Conditions {
     seed: Option<u64>,
     #[command(flatten)]
     adjudication: Adjudication,
+    #[command(flatten)]
+    rules: RuleChoice,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -65,6 +68,7 @@ impl Conditions {
             grace_ms: self.grace,
             ponder: self.ponder,
             adjudication: self.adjudication,
+            rules: self.rules,
         }
     }
 
@@ -78,6 +82,6 @@ impl Conditions {
 
     /// Starts an engine.
     pub fn seat<'a>(&self, spec: &'a Spec) -> Result<Seat<'a>, Failure> {
-        Seat::new(spec, self.timeout, self.ponder)
+        Seat::new(spec, self.timeout, self.ponder, self.rules)
     }
 }

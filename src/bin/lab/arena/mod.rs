@@ -10,6 +10,7 @@ mod pgn;
 pub mod progress;
 pub mod record;
 pub mod referee;
+mod rules;
 mod schedule;
 mod seat;
 pub mod setup;

@@ -92,6 +92,7 @@ fn write_tags(tree: &mut record::Record, setup: &Setup, game: &Record) {
         let tag = if matches!(pace, Pace::Clock(_)) { "TimeControl" } else { "Limit" };
         tree.set_tag(&format!("{side}{tag}"), &pace.to_string());
     }
+    tree.set_rules(setup.terms.rules);
     tree.set_tag("Termination", termination(&game.ending));
 }
 

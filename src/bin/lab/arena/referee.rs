@@ -50,7 +50,7 @@ pub fn play(
     let mut referee = Referee {
         terms,
         stopped,
-        game: opening.clone(),
+        game: opening.clone().with_rules(terms.rules),
         seats: if first_is_red { [first, second] } else { [second, first] },
         paces,
         clocks: paces.map(|pace| pace.control().map(TimeControl::new_clock).unwrap_or_default()),

@@ -8,6 +8,7 @@ use chuhe::protocol::client::{Client, ClientError, Limit, Reply, Spec};
 use chuhe::rules::Game;
 
 use super::record::Forfeit;
+use super::rules::RuleChoice;
 use super::setup::Entrant;
 use super::warn;
 use crate::Failure;
@@ -40,6 +41,7 @@ pub struct Seat<'a> {
     spec: &'a Spec,
     timeout: Duration,
     ponders: bool,
+    rules: RuleChoice,
     pub client: Client,
     /// The opponent's move that it is pondering on.
     guess: Option<Move>,
@@ -48,7 +50,12 @@ pub struct Seat<'a> {
 }
 
 impl<'a> Seat<'a> {
-    pub fn new(spec: &'a Spec, timeout: Duration, ponders: bool) -> Result<Self, Failure> {
+    pub fn new(
+        spec: &'a Spec,
+        timeout: Duration,
+        ponders: bool,
+        rules: RuleChoice,
+    ) -> Result<Self, Failure> {
         let client =
             Client::start(spec, timeout.max(MIN_TIME_TO_GET_READY)).map_err(
                 |error| match error {
@@ -59,7 +66,18 @@ impl<'a> Seat<'a> {
         if ponders {
             client.set_if_offered("Ponder", "true");
         }
-        Ok(Self { spec, timeout, ponders, client, guess: None, spoiled: false })
+        for (name, value) in rules.options() {
+            // UCCI's names have no spaces. What the user has set for this engine stands.
+            let names = [name, &name.replace(' ', "")];
+            let is_own =
+                |(own, _): &(String, _)| names.iter().any(|it| it.eq_ignore_ascii_case(own));
+            if !spec.options.iter().any(is_own) {
+                for name in names {
+                    client.set_if_offered(name, value);
+                }
+            }
+        }
+        Ok(Self { spec, timeout, ponders, rules, client, guess: None, spoiled: false })
     }
 
     /// Who sits here. Warns of options that the engine does not list.
@@ -73,7 +91,7 @@ impl<'a> Seat<'a> {
 
     pub fn restart_if_spoiled(&mut self) -> Result<(), Failure> {
         if self.spoiled {
-            *self = Self::new(self.spec, self.timeout, self.ponders)?;
+            *self = Self::new(self.spec, self.timeout, self.ponders, self.rules)?;
         }
         Ok(())
     }

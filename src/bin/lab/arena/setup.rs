@@ -11,6 +11,7 @@ use super::adjudication::Adjudication;
 use super::clock::{TimeControl, share};
 use super::journal::{Format, Run};
 use super::record::Record;
+use super::rules::RuleChoice;
 
 /// What the two engines of a match are called.
 pub const PLACES: [&str; 2] = ["first", "second"];
@@ -59,6 +60,8 @@ pub struct Terms {
     pub grace_ms: u32,
     pub ponder: bool,
     pub adjudication: Adjudication,
+    #[serde(flatten)]
+    pub rules: RuleChoice,
 }
 
 impl Terms {
@@ -74,6 +77,7 @@ impl Terms {
             ("the grace".into(), format!("{} ms", self.grace_ms)),
             ("pondering".into(), self.ponder.to_string()),
             ("adjudication".into(), serde_json::json!(self.adjudication).to_string()),
+            ("the rules".into(), self.rules.to_string()),
         ]
     }
 }
@@ -157,12 +161,17 @@ impl Setup {
 impl Format for Setup {
     const NAME: &str = "chuhe-match";
     const WRITER: &str = "lab match --games-file";
-    const LATEST_VERSION: u32 = 2;
+    const LATEST_VERSION: u32 = 3;
     type Entry = Record;
 
-    /// A reader of version 1 would take a match at odds for an even one.
+    /// A reader of version 1 would take a match at odds for an even one, and one of version 2
+    /// would take any rules for the WXF's.
     fn version(&self) -> u32 {
-        if self.terms.second_pace.is_some() { 2 } else { 1 }
+        match self.terms {
+            Terms { rules, .. } if !rules.is_default() => 3,
+            Terms { second_pace: Some(_), .. } => 2,
+            Terms { .. } => 1,
+        }
     }
 
     fn identity(game: &Record) -> impl Hash + Eq + use<> {

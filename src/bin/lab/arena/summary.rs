@@ -138,6 +138,9 @@ impl Reporting {
             ("Result", self.standing(tally)),
             ("Pairs", format!("{:?} with 0, 0.5, 1, 1.5 and 2 points", tally.pairs.0)),
         ];
+        if !setup.terms.rules.is_default() {
+            rows.insert(3, ("Rules", setup.terms.rules.to_string()));
+        }
         if let Some(sprt) = self.sprt {
             let (Sprt { elo0, elo1, .. }, [lower, upper]) = (sprt, sprt.bounds());
             let verdict = sprt.verdict(tally.pairs).unwrap_or("neither");
@@ -168,6 +171,7 @@ impl Reporting {
         });
         json!({
             "engines": setup.engines, "limit": setup.terms.pace.to_string(),
+            "rules": setup.terms.rules.set, "red_must_vary": setup.terms.rules.red_must_vary,
             "second_limit": setup.terms.paces()[1].to_string(),
             "games": tally.games(), "wins": wins, "draws": draws, "losses": losses,
             "pairs": tally.pairs, "repeated_pairs": tally.repeated_pairs(),

@@ -54,8 +54,13 @@ impl Plan {
 impl Format for Plan {
     const NAME: &str = "chuhe-spsa";
     const WRITER: &str = "lab spsa";
-    const LATEST_VERSION: u32 = 1;
+    const LATEST_VERSION: u32 = 2;
     type Entry = Iteration;
+
+    /// A reader of version 1 would take any rules for the WXF's.
+    fn version(&self) -> u32 {
+        if self.terms.rules.is_default() { 1 } else { 2 }
+    }
 
     fn identity(iteration: &Iteration) -> impl Hash + Eq + use<> {
         iteration.pair

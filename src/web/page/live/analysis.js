@@ -2,6 +2,7 @@
 
 /** @import { Analysis, Balance } from '../types.js' */
 /** @import { Session } from './session.js' */
+import { rulesOf } from '../model/rules.js';
 import { nodeOf } from '../model/state.js';
 import { button, chosen, html, part, pressed, write } from '../view/dom.js';
 import { look, say, scoreText } from '../view/look.js';
@@ -45,7 +46,7 @@ export class AnalysisPane {
   /** Names the position on the board, so that a comment or a promotion restarts no search. */
   #place() {
     const { state } = this.#session;
-    return `${state.game.id} ${state.at} ${nodeOf(state).fen}`;
+    return `${state.game.id} ${rulesOf(state.game)} ${state.at} ${nodeOf(state).fen}`;
   }
 
   #news() {
@@ -56,7 +57,7 @@ export class AnalysisPane {
     const { state, settings } = this.#session;
     const [isShown, place] = [state.tab === 'analyse' && !state.isSettingUp, this.#place()];
     if (isShown && this.#isOn && nodeOf(state).legal) {
-      this.#errand.want([place, settings.lines], (signal) => api.analyze(state.game.nodes, state.at, settings.lines, signal, (news) => {
+      this.#errand.want([place, settings.lines], (signal) => api.analyze(state.game, state.at, settings.lines, signal, (news) => {
         this.#latest = { ...news, place };
         this.#show();
       }));

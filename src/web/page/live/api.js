@@ -1,15 +1,22 @@
 // What the page asks of Chuhe, which knows the rules and does the thinking.
 
-/** @import { Analysis, GameView, Opened, Outline, Review, Step, Tree } from '../types.js' */
+/** @import { Analysis, Game, GameView, LoopMove, Opened, Outline, Review, Step } from '../types.js' */
+import { tagOf } from '../model/game.js';
 import { played } from '../model/tree.js';
 import { look } from '../view/look.js';
 import { ask, askForFile, listen } from './server.js';
 
+/** @type {(game: Game, id: number) => object} */
+const lineTo = (game, id) => ({ ...played(game.nodes, id), rules: tagOf(game, 'Rules') });
+
+/** @type {(game: Game, id: number) => Promise<LoopMove[]>} */
+export const explain = (game, id) => ask('explain', lineTo(game, id));
+
 /** @type {(outline: Outline) => Promise<GameView>} */
 export const unfold = (outline) => ask('game', outline);
 
-/** @type {(tree: Tree, id: number, text: string) => Promise<Step>} */
-export const play = (tree, id, text) => ask('play', { ...played(tree, id), text, notation: look.notation });
+/** @type {(game: Game, id: number, text: string) => Promise<Step>} */
+export const play = (game, id, text) => ask('play', { ...lineTo(game, id), text, notation: look.notation });
 
 /** @type {(file: ArrayBuffer, number?: number) => Promise<Opened>} */
 export const open = (file, number) => ask(number ? `open?game=${number}` : 'open', file);
@@ -23,14 +30,14 @@ export const convert = (game, review, format) => ask('export', { game, findings:
 /** @type {(game: Outline, review?: Review) => Promise<Blob>} */
 export const pgn = (game, review) => askForFile('pgn', { game, findings: review?.findings });
 
-/** @type {(tree: Tree, id: number, level: number | undefined, signal: AbortSignal) => Promise<Step>} */
-export const choose = (tree, id, level, signal) => ask('choose', { ...played(tree, id), level }, signal);
+/** @type {(game: Game, id: number, level: number | undefined, signal: AbortSignal) => Promise<Step>} */
+export const choose = (game, id, level, signal) => ask('choose', { ...lineTo(game, id), level }, signal);
 
-/** @type {(tree: Tree, id: number, signal: AbortSignal) => Promise<{accepted: boolean}>} */
-export const offerDraw = (tree, id, signal) => ask('draw', played(tree, id), signal);
+/** @type {(game: Game, id: number, signal: AbortSignal) => Promise<{accepted: boolean}>} */
+export const offerDraw = (game, id, signal) => ask('draw', lineTo(game, id), signal);
 
-/** @type {(tree: Tree, id: number, lines: number, signal: AbortSignal, onNews: (news: Analysis) => void) => Promise<void>} */
-export const analyze = (tree, id, lines, signal, onNews) => listen('analyze', { ...played(tree, id), lines }, signal, onNews);
+/** @type {(game: Game, id: number, lines: number, signal: AbortSignal, onNews: (news: Analysis) => void) => Promise<void>} */
+export const analyze = (game, id, lines, signal, onNews) => listen('analyze', { ...lineTo(game, id), lines }, signal, onNews);
 
-/** @type {(tree: Tree, id: number, time_ms: number, signal: AbortSignal, onNews: (news: Review | {done: number, total: number}) => void) => Promise<void>} */
-export const review = (tree, id, time_ms, signal, onNews) => listen('review', { ...played(tree, id), time_ms }, signal, onNews);
+/** @type {(game: Game, id: number, time_ms: number, signal: AbortSignal, onNews: (news: Review | {done: number, total: number}) => void) => Promise<void>} */
+export const review = (game, id, time_ms, signal, onNews) => listen('review', { ...lineTo(game, id), time_ms }, signal, onNews);

@@ -4,6 +4,7 @@
 /** @import { Session } from './session.js' */
 import { START_FEN, gameOf } from '../model/game.js';
 import { readPlacement } from '../model/placement.js';
+import { tagsFor } from '../model/rules.js';
 import { arrange, begin, cancel, fenOf, finish, put } from '../model/setup.js';
 import { button, chosen, part, pressed, svg } from '../view/dom.js';
 import { say } from '../view/look.js';
@@ -47,7 +48,8 @@ export class EditorPane {
     const { draft } = this.#session.state;
     if (!draft) return;
     try {
-      const game = gameOf(await api.unfold({ fen: fenOf(draft) }));
+      // Red's duty to vary goes by the number of the move, which a position that is set up lacks.
+      const game = gameOf(await api.unfold({ fen: fenOf(draft), tags: tagsFor(this.#session.settings.rules.split(',')[0]) }));
       if (this.#session.state.draft === draft) this.#edit((state) => finish(state, game));
     } catch (error) {
       this.#fault = { draft, square: error instanceof Refusal ? error.details.square : undefined };

@@ -11,7 +11,7 @@ const TABS = /** @type {const} */ (['play', 'analyse', 'review']);
 const WAYS = /** @type {const} */ (['undo', 'redo']);
 const DEEDS = /** @type {const} */ ({
   move: 'aMove', takeBack: 'takeBack', resign: 'resign', draw: 'offerDraw', newGame: 'newGame', open: 'open',
-  delete: 'deleteMove', promote: 'promote', comment: 'comment', review: 'review', setUp: 'setUp',
+  delete: 'deleteMove', promote: 'promote', comment: 'comment', review: 'review', setUp: 'setUp', rules: 'rules',
 });
 
 export class Frame {

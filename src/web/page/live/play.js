@@ -77,8 +77,8 @@ export class PlayPane {
 
   /** @param {AbortSignal} signal */
   async #answer(signal) {
-    const { nodes, end, match } = this.#session.state.game;
-    const [step] = await Promise.all([api.choose(nodes, end, match?.level, signal), pause(SHORTEST_REPLY_MS)]);
+    const { game } = this.#session.state;
+    const [step] = await Promise.all([api.choose(game, game.end, game.match?.level, signal), pause(SHORTEST_REPLY_MS)]);
     if (!signal.aborted) this.#session.history.amend((state) => move(state, 'engine', step));
   }
 
@@ -88,7 +88,7 @@ export class PlayPane {
     if (!hint) return this.#errands.hint.drop();
     if (hint.move) viewer.board.point([hint.move]);
     this.#errands.hint.want([hint], async (signal) => {
-      const step = await api.choose(state.game.nodes, hint.node.id, undefined, signal);
+      const step = await api.choose(state.game, hint.node.id, undefined, signal);
       hint.move = step.move;
       this.#session.render();
       part('spoken').textContent = step.text[look.notation];
@@ -100,7 +100,7 @@ export class PlayPane {
     this.#buttons.draw.ariaBusy = String(Boolean(offer && !offer.isDeclined && !isOffline));
     if (!offer) return this.#errands.draw.drop();
     this.#errands.draw.want([offer], async (signal) => {
-      const { accepted } = await api.offerDraw(state.game.nodes, offer.node.id, signal);
+      const { accepted } = await api.offerDraw(state.game, offer.node.id, signal);
       if (accepted) return this.#session.do('draw', agreeDraw);
       offer.isDeclined = true;
       this.#session.render();

@@ -3,6 +3,7 @@
 /** @import { Game } from '../types.js' */
 /** @import { Session } from './session.js' */
 import { mainLine } from '../model/game.js';
+import { rulesOf } from '../model/rules.js';
 import { addReview } from '../model/study.js';
 import { find, part, pressed, write } from '../view/dom.js';
 import { say } from '../view/look.js';
@@ -35,10 +36,11 @@ export class ReviewPane {
   update() {
     const { state: { game }, history, isOffline } = this.#session;
     const moves = movesOf(game);
-    if (this.#subject?.game.id !== game.id || this.#subject.moves.some((move, index) => move !== moves[index])) this.#subject = undefined;
+    if (this.#subject?.game.id !== game.id || rulesOf(this.#subject.game) !== rulesOf(game)
+      || this.#subject.moves.some((move, index) => move !== moves[index])) this.#subject = undefined;
     const subject = this.#subject;
     if (subject) {
-      this.#errand.want([subject], (signal) => api.review(subject.game.nodes, subject.game.end, Number(this.#time.value), signal, (news) => {
+      this.#errand.want([subject], (signal) => api.review(subject.game, subject.game.end, Number(this.#time.value), signal, (news) => {
         if ('done' in news) {
           this.#progress.value = news.done / news.total;
         } else {

@@ -16,7 +16,7 @@ import { connection } from './server.js';
 import { complain, hush, tell } from './toast.js';
 
 /** All but `lines` are the terms of the next match. */
-export const firstSettings = () => ({ side: /** @type {Side} */ ('red'), level: 4, clock: '', lines: 3 });
+export const firstSettings = () => ({ side: /** @type {Side} */ ('red'), level: 4, clock: '', rules: 'wxf', lines: 3 });
 
 /** @typedef {ReturnType<typeof firstSettings>} Settings */
 
@@ -71,7 +71,7 @@ export class Session {
   async move(text) {
     const [{ game, tab }, node] = [this.state, nodeOf(this.state)];
     try {
-      const step = await api.play(game.nodes, node.id, text);
+      const step = await api.play(game, node.id, text);
       if (nodeOf(this.state) !== node || this.state.tab !== tab) return false;
       this.do('move', (state) => (isAtMatch(state) ? move(state, 'player', step) : explore(state, node.id, [step])));
       return true;

@@ -8,6 +8,7 @@ import { gameOf } from '../model/game.js';
 import { History } from '../model/history.js';
 import { matchFrom } from '../model/match.js';
 import { pack, unpack, unpackVersion1 } from '../model/pack.js';
+import { tagsFor } from '../model/rules.js';
 import { stateOf } from '../model/state.js';
 import { look, say } from '../view/look.js';
 import * as api from './api.js';
@@ -71,8 +72,8 @@ export class Store {
   /** The history as this tab left it, or else a new game. */
   async resume() {
     const old = await this.#recall().catch((error) => complain('cannotOpen', error));
-    const { side: player, level } = this.settings;
-    return old ?? new History(stateOf(matchFrom(gameOf(await api.unfold({})), 0, { player, level }), 'play'));
+    const { side: player, level, rules } = this.settings;
+    return old ?? new History(stateOf(matchFrom(gameOf(await api.unfold({ tags: tagsFor(rules) })), 0, { player, level }), 'play'));
   }
 
   async #recall() {

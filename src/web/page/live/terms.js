@@ -4,10 +4,12 @@
 /** @import { Session, Settings } from './session.js' */
 import { gameOf, opponent } from '../model/game.js';
 import { HANDICAPS, clockOf, handicapFen, matchFrom, playFromHere } from '../model/match.js';
+import { tagsFor } from '../model/rules.js';
 import { nodeOf, replace } from '../model/state.js';
 import { dialog, find, html, part, pressed } from '../view/dom.js';
 import { say } from '../view/look.js';
 import * as api from './api.js';
+import { offerRules } from './ruling.js';
 import { complain } from './toast.js';
 
 /** Minutes, and seconds a move. Every increment is longer than the engine thinks. */
@@ -27,6 +29,7 @@ export class Terms {
   #level = find('level', HTMLInputElement);
   #clock = find('clock', HTMLSelectElement);
   #handicap = find('handicap', HTMLSelectElement);
+  #rules = find('match-rules', HTMLSelectElement);
   #isFromHere = false;
   #fromHere = ['play-on', 'play-here'].map((id) => pressed(id, () => this.#open(true)));
 
@@ -52,7 +55,9 @@ export class Terms {
     this.#handicap.replaceChildren(new Option(say('none'), ''), ...groups);
     this.#side.value = isFromHere ? nodeOf(state).turn : settings.side;
     [this.#level.valueAsNumber, this.#clock.value] = [settings.level, settings.clock];
-    part('handicap-field').hidden = isFromHere;
+    offerRules(this.#rules);
+    this.#rules.value = settings.rules;
+    part('handicap-field').hidden = part('rules-field').hidden = isFromHere;
     part('new-match-title').textContent = say(isFromHere ? 'playOn' : 'newGame');
     this.#nameLevel();
     this.#dialog.showModal();
@@ -60,7 +65,7 @@ export class Terms {
 
   async #begin() {
     const { settings } = this.#session;
-    Object.assign(settings, { side: /** @type {Side} */ (this.#side.value), level: this.#level.valueAsNumber, clock: this.#clock.value });
+    Object.assign(settings, { side: /** @type {Side} */ (this.#side.value), level: this.#level.valueAsNumber, clock: this.#clock.value, rules: this.#rules.value });
     const match = matchOf(settings);
     this.#dialog.close();
     // On a phone the button is below the board.
@@ -69,7 +74,8 @@ export class Terms {
 
     const [giver, name] = this.#handicap.value.split(' ');
     const odds = ODDS.find((some) => some === name);
-    const start = await api.unfold({ fen: odds && handicapFen(odds, giver === 'playerGives' ? match.player : opponent(match.player)) });
+    const fen = odds && handicapFen(odds, giver === 'playerGives' ? match.player : opponent(match.player));
+    const start = await api.unfold({ fen, tags: tagsFor(settings.rules) });
     this.#session.do('newGame', (state) => replace(state, matchFrom(gameOf(start), 0, match), 'play'));
   }
 

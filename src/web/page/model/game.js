@@ -58,6 +58,9 @@ export function tagOf({ tags }, name) {
   return /^[?.]*$/.test(value) ? '' : value;
 }
 
+/** @param {Heading} heading */
+export const rulesTags = ({ tags }) => tags.filter(([name]) => name.toLowerCase() === 'rules');
+
 /** @param {Game} game */
 export const resultOf = (game) => (game.result === '*' ? game.nodes[game.end].ending?.result : undefined) ?? game.result;
 
@@ -81,7 +84,7 @@ export function outlineForFile(game) {
   const last = game.nodes[game.end];
   const finished = { ...game, result: resultOf(game) };
   if (!last.children.length) return outlineOf(finished)[0];
-  if (last.parent === null) return outlineOf({ ...game, tags: [], result: '*' })[0];
+  if (last.parent === null) return outlineOf({ ...game, tags: rulesTags(game), result: '*' })[0];
 
   /** @type {GameNode} */
   const bare = { ...last, move: null, lead_in: undefined, comment: undefined, glyphs: undefined };

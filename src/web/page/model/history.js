@@ -3,7 +3,7 @@
 /** @import { Action, State } from '../types.js' */
 
 /**
- * @typedef {'move' | 'takeBack' | 'resign' | 'draw' | 'newGame' | 'open' | 'delete' | 'promote' | 'comment' | 'review' | 'setUp'} Deed
+ * @typedef {'move' | 'takeBack' | 'resign' | 'draw' | 'newGame' | 'open' | 'delete' | 'promote' | 'comment' | 'review' | 'rules' | 'setUp'} Deed
  * @typedef {{state: State, deed: Deed}} Entry A state, and what lies between it and the present.
  */
 

@@ -1,7 +1,7 @@
 // A game against the engine. It goes on only while Play shows it.
 
 /** @import { Action, Clock, Game, Match, Side, State, Step } from '../types.js' */
-import { DRAW, START_FEN, WINS, mainLine, newId, opponent, tagOf, withMainLine, withResult } from './game.js';
+import { DRAW, START_FEN, WINS, mainLine, newId, opponent, rulesTags, tagOf, withMainLine, withResult } from './game.js';
 import { readPlacement, writePlacement } from './placement.js';
 import { isAtMatch, nodeOf, replace } from './state.js';
 import { depthFirst, graft, pathTo, prefer, prune } from './tree.js';
@@ -34,7 +34,7 @@ export const clockOf = (minutes, seconds) => ({ left: { red: minutes * 60_000, b
 export function matchFrom(game, end, match) {
   const nodes = pathTo(game.nodes, end).reduce((tree, { id }) => prefer(tree, id), game.nodes);
   /** @type {[string, string][]} */
-  const tags = [[match.player === 'red' ? 'Black' : 'Red', `Chuhe Lv${match.level}`]];
+  const tags = [[match.player === 'red' ? 'Black' : 'Red', `Chuhe Lv${match.level}`], ...rulesTags(game)];
   if (match.clock) tags.push(['TimeControl', `${match.clock.left.red / 1000}+${match.clock.increment / 1000}`]);
   return { id: newId(), tags, result: nodes[end].ending?.result ?? '*', nodes, end, isStudy: false, match };
 }

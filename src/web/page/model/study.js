@@ -1,7 +1,7 @@
 // What Analyse and Review may do to a game. Only a study's main line is theirs to change.
 
 /** @import { Action, Game, GameNode, Review, State, Step } from '../types.js' */
-import { START_FEN, branchesTo, isOnMainLine, mainLine, newId, withMainLine, withResult } from './game.js';
+import { START_FEN, branchesTo, isOnMainLine, mainLine, newId, rulesTags, withMainLine, withResult } from './game.js';
 import { alter, endOf, graft, prefer, prune } from './tree.js';
 
 /** @param {State} state */
@@ -14,7 +14,7 @@ const edited = (state, game, at = state.at) => ({ ...state, game: { ...game, isE
  * The plain game that waits for a first move is only an offer, which a move in Analyse turns down.
  * @param {Game} game
  */
-const isOffer = ({ match, nodes: [start], result }) => match && !match.clock && !start.children.length && start.fen === START_FEN && result === '*';
+export const isOffer = ({ match, nodes: [start], result }) => match && !match.clock && !start.children.length && start.fen === START_FEN && result === '*';
 
 /**
  * Adds a line after a node, and goes to one of its moves.
@@ -22,7 +22,7 @@ const isOffer = ({ match, nodes: [start], result }) => match && !match.clock && 
  */
 export function explore(state, from, steps, shown = steps.length - 1) {
   if (!isStudying(state)) return state;
-  const game = isOffer(state.game) ? { ...state.game, match: undefined, tags: [], isStudy: true } : state.game;
+  const game = isOffer(state.game) ? { ...state.game, match: undefined, tags: rulesTags(state.game), isStudy: true } : state.game;
   let [nodes, id] = [game.nodes, from];
   const line = steps.map((step) => ([nodes, id] = graft(nodes, id, step))[1]);
   if (nodes === game.nodes) return { ...state, at: line[shown] };
