@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use flate2::Compression;
 use flate2::write::ZlibEncoder;
+use flate2::{Compression, Crc};
 
 use crate::board::Position;
 use crate::book::Book;
+use crate::endgame::{Ending, Table};
 use crate::eval::training::{BLOCK, HIDDEN, Scaling, Shape, Size, encode};
 use crate::eval::{Evaluator, Network};
 use crate::movegen::Gen;
@@ -19,7 +20,7 @@ use crate::rules::Game;
 pub type Check = fn(&[u8]);
 
 /// By the name of the parser's folder in `tests/fuzz/inputs`.
-pub const CHECKS: [(&str, Check); 11] = [
+pub const CHECKS: [(&str, Check); 12] = [
     ("fen", fen),
     ("notation", notation),
     ("record", record),
@@ -28,6 +29,7 @@ pub const CHECKS: [(&str, Check); 11] = [
     ("position", position),
     ("book", book),
     ("network", network),
+    ("endgame", endgame),
     ("ucci", |bytes| rehearse("ucci", bytes)),
     ("uci", |bytes| rehearse("uci", bytes)),
     ("cecp", |bytes| rehearse("xboard", bytes)),
@@ -174,6 +176,23 @@ fn network(bytes: &[u8]) {
     );
     let evaluator = Evaluator::Network(Network::from_bytes(&file).expect("the file is sound"));
     assert!(i16::try_from(evaluator.evaluate(&Position::default())).is_ok());
+}
+
+/// The bytes are a name, and a table with the checksum that they lack.
+fn endgame(bytes: &[u8]) {
+    match String::from_utf8_lossy(bytes).parse::<Ending>() {
+        Ok(ending) => assert_eq!(ending.to_string().parse(), Ok(ending)),
+        Err(error) => assert_printable(&error),
+    }
+    let mut crc = Crc::new();
+    crc.update(bytes);
+    let file = [bytes, &crc.sum().to_le_bytes()].concat();
+    for name in ["P v K", "H v A", "RRCC v RRCC"] {
+        let table = Table::new("table".into(), file.clone(), name.parse().expect("it is a name"));
+        if let Err(error) = table.and_then(|table| table.unpack(1)) {
+            assert_printable(&error);
+        }
+    }
 }
 
 #[cfg(test)]

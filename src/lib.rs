@@ -8,6 +8,7 @@
 //! | [`eval`] | [`Evaluator`](eval::Evaluator) |
 //! | [`search`] | [`Request`](search::Request) and [`Report`](search::Report), the two ends of a search |
 //! | [`prover`] | [`Prover`](prover::Prover), which proves forced mates |
+//! | [`endgame`] | [`Tables`](endgame::Tables) of exact endings, and their [`Builder`](endgame::Builder) |
 //! | [`notation`] | [`read_position`](notation::read_position), [`read_line`](notation::read_line) and [`Notation`](notation::Notation) |
 //! | [`record`] | [`Reader`](record::Reader), for game files |
 //! | [`book`] | [`Book`](book::Book) and its [`Builder`](book::Builder) |
@@ -30,6 +31,7 @@
 
 pub mod board;
 pub mod book;
+pub mod endgame;
 pub mod engine;
 pub mod eval;
 #[cfg(feature = "json")]

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::shared::Failure;
 use super::shared::flags::{EngineFlags, depth_up_to};
 use super::shared::output::{rate, say};
+use crate::endgame::Tables;
 use crate::rules::Game;
 use crate::search::{MAX_DEPTH, Request, Signals};
 
@@ -21,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let mut engine = args.size.engine()?;
+    let mut engine = args.size.engine(Tables::default())?;
     let (mut nodes, mut elapsed) = (0, Duration::ZERO);
     for fen in POSITIONS.lines() {
         engine.clear();

@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         game.make(mv);
     }
 
-    let (outcome, notation) = (game.outcome(), args.moves.notation.unwrap_or_default());
+    let (outcome, notation) = (game.outcome(), args.moves.notation.unwrap_or(Notation::Wxf));
     let (result, ply) = (outcome.map_or("*", Outcome::result), game.plies());
     if args.json {
         let reason = outcome.map_or("in progress".into(), |outcome| outcome.reason.to_string());

@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod completions;
 mod convert;
+mod endgame;
 mod judge;
 mod perft;
 mod play;
@@ -43,6 +44,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Prove a forced mate in a position, or in each of a file of them
     Solve(solve::Args),
+    /// Give the exact value of an ending, from tables that it builds
+    Endgame(endgame::Args),
     /// Rule on a game: the result, and why
     Judge(judge::Args),
     /// Write game files as PGN, JSON, XQF or DhtmlXQ
@@ -84,6 +87,7 @@ pub fn run() -> ExitCode {
         Command::Play(args) => play::run(&args),
         Command::Analyze(args) => analyze::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Endgame(args) => endgame::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Review(args) => review::run(&args),

@@ -6,6 +6,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use super::shared::Failure;
 use super::shared::flags::EngineFlags;
 use super::shared::output::{note, say};
+use super::shared::tables::TableFlags;
 use crate::web;
 
 #[derive(clap::Args)]
@@ -15,11 +16,13 @@ pub struct Args {
     port: u16,
     #[command(flatten)]
     size: EngineFlags,
+    #[command(flatten)]
+    tables: TableFlags,
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     // A table that cannot be had is refused here, and not at the first move.
-    let settings = args.size.engine()?.settings().clone();
+    let settings = args.size.engine(args.tables.open()?)?.settings().clone();
     let port = args.port;
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
         Failure::Input(match error.kind() {

@@ -35,5 +35,5 @@ fn report(solution: &Solution, fallback: &Report) -> Report {
     let Some(moves) = solution.mate() else { return Report { nodes, elapsed, ..fallback.clone() } };
     let (pv, depth) = (solution.line().to_vec(), solution.line().len() as u32);
     let lines = vec![Line { score: Score::Mate(moves as i32), bound: Bound::Exact, pv }];
-    Report { depth, seldepth: depth, nodes, elapsed, hashfull: 0, lines }
+    Report { depth, seldepth: depth, nodes, elapsed, lines, ..Report::default() }
 }

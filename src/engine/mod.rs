@@ -1,4 +1,4 @@
-//! The way to ask for a move: from a book, at a level, or by the full search.
+//! The way to ask for a move: from a book or a table, at a level, or by the full search.
 //!
 //! An [`Engine`] has [`Settings`], and is asked with a [`Request`], which holds the game and the
 //! limits. It thinks on the thread that calls it; [`Signals`] let another thread stop it.
@@ -23,6 +23,7 @@ mod etiquette;
 mod level;
 mod mate;
 mod settings;
+mod tablebase;
 #[cfg(test)]
 mod tests;
 
@@ -33,6 +34,7 @@ use rand::prelude::*;
 
 use crate::OutOfMemory;
 use crate::board::Move;
+use crate::endgame::Tables;
 use crate::eval::Evaluator;
 use crate::rules::{Game, Rules};
 use crate::search::{Limits, Report, Request, Searcher, Signals, Variety};
@@ -53,6 +55,8 @@ pub struct Engine {
     rng: StdRng,
     /// The rule that the hash table's scores assume.
     rules: Option<Rules>,
+    /// The tables that the searcher has.
+    tables: Tables,
 }
 
 impl Engine {
@@ -117,11 +121,12 @@ impl Engine {
             return self.analyze(request, signals, on_report);
         }
         let manner = self.settings.level.manner();
-        let evaluator = match manner {
-            Manner::Full => self.settings.evaluator.clone(),
-            Manner::Careless(_) | Manner::Hasty(_) => Evaluator::Classical,
-        };
-        self.prepare(&request.game, evaluator);
+        match manner {
+            Manner::Full => self.prepare_fully(&request.game),
+            Manner::Careless(_) | Manner::Hasty(_) => {
+                self.prepare(&request.game, Evaluator::Classical, Tables::default());
+            }
+        }
 
         let mut request = request.clone();
         if let Some(chosen) = self.choose_unsearched(&request, signals) {
@@ -135,7 +140,7 @@ impl Engine {
         if request.variety.margin == 0 {
             request.variety = Variety { margin: self.settings.variety, seed: self.rng.random() };
         }
-        self.searcher.search(&request, signals, on_report)
+        self.search(&request, signals, on_report)
     }
 
     /// Finds the best moves at full strength, whatever the books, the level and the variety.
@@ -159,11 +164,11 @@ impl Engine {
         signals: &Signals,
         on_report: impl FnMut(&Report),
     ) -> Report {
-        self.prepare(&request.game, self.settings.evaluator.clone());
+        self.prepare_fully(&request.game);
         if request.limits.mate.is_some() {
             mate::search(request, self.settings.hash_mb, &mut self.searcher, signals, on_report)
         } else {
-            self.searcher.search(request, signals, on_report)
+            self.search(request, signals, on_report)
         }
     }
 
@@ -188,9 +193,30 @@ impl Engine {
         crate::search::TableReader::new(&self.searcher)
     }
 
-    /// Forgets scores that come from another evaluation, or from other rules.
-    fn prepare(&mut self, game: &Game, evaluator: Evaluator) {
+    fn search(
+        &mut self,
+        request: &Request,
+        signals: &Signals,
+        on_report: impl FnMut(&Report),
+    ) -> Report {
+        if self.tables.is_empty() {
+            self.searcher.search(request, signals, on_report)
+        } else {
+            tablebase::search(&self.tables, request, &mut self.searcher, signals, on_report)
+        }
+    }
+
+    fn prepare_fully(&mut self, game: &Game) {
+        self.prepare(game, self.settings.evaluator.clone(), self.settings.tables.clone());
+    }
+
+    /// Forgets scores that come from another evaluation, or from other tables or rules.
+    fn prepare(&mut self, game: &Game, evaluator: Evaluator, tables: Tables) {
         self.searcher.set_evaluator(evaluator);
+        if self.tables != tables {
+            self.searcher.set_oracle((!tables.is_empty()).then(|| Box::new(tables.clone()) as _));
+            self.tables = tables;
+        }
         if self.rules.replace(game.rules()).is_some_and(|old| old != game.rules()) {
             self.searcher.clear();
         }
@@ -211,7 +237,7 @@ impl Default for Engine {
     /// An engine with the default [`Settings`].
     fn default() -> Self {
         let (settings, searcher) = (Settings::default(), Searcher::default());
-        Self { rng: rng(settings.seed), settings, searcher, rules: None }
+        Self { rng: rng(settings.seed), settings, searcher, rules: None, tables: Tables::default() }
     }
 }
 

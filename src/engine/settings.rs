@@ -2,6 +2,7 @@
 
 use super::Level;
 use crate::book::Book;
+use crate::endgame::Tables;
 use crate::eval::Evaluator;
 use crate::search::DEFAULT_HASH_MB;
 
@@ -31,6 +32,8 @@ pub struct Settings {
     pub level: Level,
     /// The opening books that it plays from, asked in this order.
     pub books: Vec<Book>,
+    /// The endgame tables that it plays from, at its best level, and analyses with.
+    pub tables: Tables,
     /// How much worse than the best a move may look and still be played, a horse being about 400.
     pub variety: u16,
     /// Fixes what books, levels and variety leave to chance. Without one, no two games are alike.
@@ -38,7 +41,7 @@ pub struct Settings {
 }
 
 impl Default for Settings {
-    /// Full strength on one thread, with the built-in network and no book.
+    /// Full strength on one thread, with the built-in network and no book or table.
     fn default() -> Self {
         Self {
             threads: 1,
@@ -46,6 +49,7 @@ impl Default for Settings {
             evaluator: Evaluator::default(),
             level: Level::MAX,
             books: Vec::new(),
+            tables: Tables::default(),
             variety: 0,
             seed: None,
         }

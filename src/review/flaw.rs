@@ -159,7 +159,9 @@ mod tests {
     fn half_an_exchange_at_the_end_of_the_best_line_excuses_no_blunder() {
         let line = |text: &str| text.split(' ').map(|mv| mv.parse().unwrap()).collect::<Vec<_>>();
         let mut position = Position::default();
-        line("h2e2 h9g7 h0g2 i9h9 i0h0 b9c7").into_iter().for_each(|mv| _ = position.make(mv));
+        for mv in line("h2e2 h9g7 h0g2 i9h9 i0h0 b9c7") {
+            position.make(mv);
+        }
         let best = line("g3g4 b7a7 b2c2 c6c5 b0a2 a9b9 a0b0 b9b0");
         assert_eq!(
             Flaw::of_material(&position, &line("h0h7 h9h7"), &best),

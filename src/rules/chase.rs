@@ -74,6 +74,12 @@ pub(crate) fn chased_by(
     chased
 }
 
+/// Whether the piece on `victim` is under threat, as it is after a chase and is not before.
+pub(crate) fn is_threatened(position: &mut Position, victim: Square) -> bool {
+    let side = !position.occupant(victim).color();
+    can_be_chased(position, victim) && !threats(position, side, victim).is_empty()
+}
+
 /// Generals are checked, not chased, and a soldier is fair game until it crosses the river.
 fn can_be_chased(position: &Position, victim: Square) -> bool {
     let piece = position.occupant(victim);

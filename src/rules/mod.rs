@@ -25,7 +25,7 @@ mod outcome;
 mod repetition;
 mod settings;
 
-pub(crate) use chase::{Reading, chased_by};
+pub(crate) use chase::{Reading, chased_by, is_threatened};
 pub(crate) use chinese::Estimates;
 pub use class::Class;
 pub use explanation::ClassedMove;

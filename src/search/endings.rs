@@ -1,8 +1,10 @@
-//! What the rules say about a node before any move is searched.
+//! What the rules and the endgame tables say about a node before any move is searched.
 
-use super::params;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::value::{DRAW, MAX_PLY, Value, mated_at, rule_win_at};
 use super::worker::Worker;
+use super::{Oracle, Score, params};
 use crate::rules::{Conduct, Game, Reading, RuleSet};
 
 /// So near the no-capture limit, the table's values are those of another game.
@@ -28,6 +30,12 @@ impl Worker<'_> {
         {
             return Some(value);
         }
+        if let Some(oracle) = self.shared.oracle
+            && self.game.no_capture_plies() == 0
+            && let Some(value) = self.ask(oracle)
+        {
+            return Some(value);
+        }
         let game = &self.game;
         let is_drawn = game.no_capture_plies() >= game.no_capture_limit();
         // Pruning takes for granted that there is a move, and a small army may have none.
@@ -35,6 +43,21 @@ impl Worker<'_> {
         let is_stuck =
             position.army(position.side_to_move()).len() <= SMALL_ARMY && has_no_move(game);
         (is_drawn || is_stuck || self.ply >= MAX_PLY - 1).then(|| self.last_word(is_drawn))
+    }
+
+    /// A tablebase probe.
+    #[cold]
+    fn ask(&self, oracle: &dyn Oracle) -> Option<Value> {
+        if self.game.position().occupied().len() > oracle.most_pieces() {
+            return None;
+        }
+        let score = oracle.score(&self.game)?;
+        self.shared.tbhits.fetch_add(1, Relaxed);
+        Some(match score {
+            Score::Mate(moves @ 1..) => -mated_at(self.ply + 2 * moves as usize - 1),
+            Score::Mate(moves) => mated_at(self.ply + 2 * moves.unsigned_abs() as usize),
+            Score::Cp(worth) => worth.signum() * rule_win_at(self.ply),
+        })
     }
 
     /// Whether the path to this node could make its value differ from the table's.

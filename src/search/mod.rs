@@ -21,6 +21,7 @@ mod extension;
 mod history;
 mod learning;
 mod node;
+mod oracle;
 mod ordering;
 mod params;
 mod pruning;
@@ -46,6 +47,7 @@ mod value;
 mod voting;
 mod worker;
 
+pub(crate) use oracle::Oracle;
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use params::tunables;

@@ -42,6 +42,8 @@ pub struct Report {
     pub elapsed: Duration,
     /// The share of the hash table that this search has filled, in thousandths.
     pub hashfull: u32,
+    /// The positions that were found in [endgame tables](crate::endgame).
+    pub tbhits: u64,
     /// Best first. Empty only if no move is both legal and allowed.
     pub lines: Vec<Line>,
 }

@@ -1,6 +1,7 @@
 //! Iterative deepening over the root moves, with an aspiration window for each line.
 
 use std::cmp::Reverse;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rand::prelude::*;
 
@@ -211,6 +212,7 @@ impl<'a> Root<'a> {
             nodes: self.worker.total_nodes(),
             elapsed: self.worker.shared.request.started.elapsed(),
             hashfull: self.worker.table.fullness(),
+            tbhits: self.worker.shared.tbhits.load(Relaxed),
         }
     }
 }

@@ -10,7 +10,7 @@ use std::{fmt, thread};
 use super::root::Root;
 use super::table::Table;
 use super::worker::{Heuristics, Shared, Worker};
-use super::{Report, Request, Signals, voting};
+use super::{Oracle, Report, Request, Signals, voting};
 use crate::OutOfMemory;
 use crate::eval::Evaluator;
 
@@ -40,6 +40,7 @@ pub struct Searcher {
     pub(super) table: Arc<Table>,
     threads: usize,
     evaluator: Evaluator,
+    oracle: Option<Box<dyn Oracle>>,
     /// One for each thread that has searched with this table.
     heuristics: Vec<Heuristics>,
 }
@@ -49,7 +50,7 @@ impl Default for Searcher {
     fn default() -> Self {
         let table = Table::new(DEFAULT_HASH_MB).expect("there is memory for the default table");
         let evaluator = Evaluator::default();
-        Self { table: Arc::new(table), threads: 1, evaluator, heuristics: Vec::new() }
+        Self { table: Arc::new(table), threads: 1, evaluator, oracle: None, heuristics: Vec::new() }
     }
 }
 
@@ -87,6 +88,12 @@ impl Searcher {
         }
     }
 
+    /// Changes what is known without a search, and forgets every earlier one.
+    pub(crate) fn set_oracle(&mut self, oracle: Option<Box<dyn Oracle>>) {
+        self.oracle = oracle;
+        self.clear();
+    }
+
     /// Forgets every earlier search.
     pub fn clear(&mut self) {
         // An unused table is left alone, so that its pages stay unmapped.
@@ -120,7 +127,8 @@ impl Searcher {
         self.heuristics.resize_with(self.threads, Heuristics::default);
         let (is_over, nodes) = (AtomicBool::new(false), AtomicU64::new(0));
         let (table, evaluator) = (&*self.table, &self.evaluator);
-        let shared = &Shared { request, signals, table, evaluator, is_over, nodes };
+        let (oracle, tbhits) = (self.oracle.as_deref(), AtomicU64::new(0));
+        let shared = &Shared { request, signals, table, evaluator, oracle, is_over, nodes, tbhits };
         let (own, others) = self.heuristics.split_first_mut().expect("there is a thread");
         let report = thread::scope(|scope| {
             let end_helpers = EndOnDrop(&shared.is_over);
@@ -147,7 +155,7 @@ impl Searcher {
             let others = helpers.into_iter().map(|it| it.join().expect("a helper does not panic"));
             Report { elapsed, ..voting::choose([own].into_iter().chain(others).collect()) }
         });
-        Report { nodes: shared.nodes.load(Relaxed), ..report }
+        Report { nodes: shared.nodes.load(Relaxed), tbhits: shared.tbhits.load(Relaxed), ..report }
     }
 }
 

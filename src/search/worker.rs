@@ -10,7 +10,7 @@ use super::table::Table;
 use super::threats::Threats;
 use super::time::Timer;
 use super::value::{MAX_EVAL, MAX_PLY, Value};
-use super::{Request, Signals};
+use super::{Oracle, Request, Signals};
 use crate::board::Move;
 use crate::eval::{Cache, Evaluator, Follower};
 use crate::memory::boxed;
@@ -27,9 +27,11 @@ pub(super) struct Shared<'a> {
     pub signals: &'a Signals,
     pub table: &'a Table,
     pub evaluator: &'a Evaluator,
+    pub oracle: Option<&'a dyn Oracle>,
     /// The main thread has finished.
     pub is_over: AtomicBool,
     pub nodes: AtomicU64,
+    pub tbhits: AtomicU64,
 }
 
 /// What a thread keeps from one search to the next.

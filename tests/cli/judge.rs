@@ -57,7 +57,8 @@ fn it_judges_by_the_rules_that_are_chosen_and_says_why() {
     };
     assert_eq!(judge(&[]).succeeded().stdout, "1/2-1/2 draw by repetition (ply 8)\n");
     assert!(judge(&["--red-must-vary"]).stdout.starts_with("0-1 Red loses by early repetition"));
-    let told = judge(&["--rules", "Chinese", "--explain", "--notation", "chinese"]).succeeded().stdout;
+    let told =
+        judge(&["--rules", "Chinese", "--explain", "--notation", "chinese"]).succeeded().stdout;
     let lines: Vec<_> = told.lines().collect();
     assert_eq!((lines[0], lines.len()), ("0-1 Red loses by mixed threats (ply 8)", 9));
     assert_eq!(lines[3], "   3  Red    车五平九  chase        cannon on a5");
@@ -73,7 +74,8 @@ fn it_judges_by_the_rules_that_are_chosen_and_says_why() {
 fn a_review_goes_by_the_rules_that_a_file_names_and_saves_those_that_it_used() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path().join("out.pgn").to_str().unwrap().to_owned();
-    let game = format!("[FEN \"4k4/9/9/9/c8/9/9/R8/9/3K5 w\"]\n{}*", "a2e2 e9f9 e2a2 f9e9 ".repeat(2));
+    let game =
+        format!("[FEN \"4k4/9/9/9/c8/9/9/R8/9/3K5 w\"]\n{}*", "a2e2 e9f9 e2a2 f9e9 ".repeat(2));
     let review = |game: &str, flags: &[&str]| {
         let args = [&["review", "-", "--depth", "2", "--json", "--pgn", &out], flags].concat();
         let score = feed(&args, game).object()["moves"][7]["score"].clone();

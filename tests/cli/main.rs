@@ -5,6 +5,7 @@
 mod against;
 mod analyze;
 mod batch;
+mod endgame;
 mod games;
 mod judge;
 mod network;

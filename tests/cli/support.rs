@@ -22,6 +22,8 @@ pub struct Run {
 
 pub fn spawn(args: &[&str]) -> Child {
     let mut command = Command::new(CHUHE);
+    // The user's own endgame tables would change the answers.
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command.spawn().unwrap()
 }

@@ -51,12 +51,14 @@ fn a_chase_wins_material_over_the_whole_exchange() {
     assert_class("5k3/9/c8/9/9/9/9/1R7/9/3K5 w", "b2a2", Class::Chase);
     assert_class("5k3/4a4/c7r/9/9/9/9/1R7/4A4/3AK4 w", "b2a2", Class::Idle);
     // The horse is defended once, and it takes both chariots to win it.
-    assert_class("3aka3/9/n7r/9/9/9/9/R8/4A4/1R1AK4 w", "b0a0", Class::JointChase);
+    assert_class("4ka3/4a4/n7r/9/9/9/9/R8/4A4/1R1AK4 w", "b0a0", Class::JointChase);
 }
 
 #[test]
 fn offers_soldiers_and_a_general_that_leaves_check_are_idle() {
-    assert_class("3aka3/9/r8/9/9/9/9/1R7/R3A4/3AK4 w", "b2a2", Class::Idle);
+    assert_class("3aka3/9/r3b4/9/9/9/9/1R7/R3A4/3AK4 w", "b2a2", Class::Idle);
+    // With the centre open, a check from there would win the chariot.
+    assert_class("3aka3/9/r8/9/9/9/9/1R7/R3A4/3AK4 w", "b2a2", Class::Chase);
     assert_class("5k3/9/c8/1P7/9/9/9/9/9/3K5 w", "b6a6", Class::Idle);
     assert_class("3k5/9/9/9/9/5r3/9/9/R8/5K3 w", "f0e0", Class::Idle);
 }
@@ -105,7 +107,7 @@ fn varies(mut game: Game, engine: &mut Engine) -> bool {
 #[test]
 fn the_engine_does_not_forfeit() {
     // Red is far behind, and would welcome the draw that the WXF's rules give.
-    let start = position("4k4/9/8p/9/c8/9/9/R8/7nn/3K2ppp w");
+    let start = position("4k4/9/9/8p/c8/9/9/R8/7nn/3K2ppp w");
     let lost = game(start, &moves(&MIXED.1.repeat(2))).with_rules(RuleSet::Chinese);
     assert!(varies(lost, &mut Engine::default()));
 }

@@ -81,7 +81,7 @@ fn a_file_is_resumed_only_by_its_own_run() {
         scratch.assert_refused(&format!("{words} --resume {more}"), cause);
     }
     for (edited, cause) in [
-        (saved.replace(r#""version":1"#, r#""version":2"#), "version 2"),
+        (saved.replace(r#""version":1"#, r#""version":3"#), "version 3"),
         (saved.replace(r#""values":["#, r#""values":[5,"#), "pair 0 are damaged"),
         (saved.replace(r#""values":["#, r#""values":[-"#), "pair 0 are damaged"),
         (include_str!("version-1.jsonl").into(), "not a file written by `lab spsa`"),

@@ -148,10 +148,32 @@ fn the_log_goes_to_stderr_only_on_request() {
 
 #[test]
 fn the_repetition_rule_decides_whether_mixed_threats_hold_a_draw() {
-    let line = "position fen 4k4/9/8p/9/c8/9/9/R8/7nn/3K2ppp w moves a2e2 e9f9 e2a2 f9e9 a2e2 e9f9 e2a2";
+    let line =
+        "position fen 4k4/9/9/8p/c8/9/9/R8/7nn/3K2ppp w moves a2e2 e9f9 e2a2 f9e9 a2e2 e9f9 e2a2";
     for (rule, is_won) in [("AsianRule", false), ("ChineseRule", true)] {
         let option = format!("setoption name Repetition Rule value {rule}");
-        let said = Chuhe::start("uci").search(&format!("{option}\n{line}\ngo depth 1 searchmoves f9e9"));
+        let said =
+            Chuhe::start("uci").search(&format!("{option}\n{line}\ngo depth 1 searchmoves f9e9"));
         assert_eq!(said.number("cp") > 15_000, is_won, "{}", said.info());
     }
+}
+
+#[test]
+fn a_search_uses_the_tables_that_are_there_and_builds_none() {
+    let folder = tempfile::tempdir().unwrap();
+    chuhe::endgame::Builder::new(folder.path()).build("H v A".parse().unwrap(), |_| {}).unwrap();
+    let files = || fs::read_dir(folder.path()).unwrap().count();
+    let before = files();
+    for (protocol, option) in [("uci", "name EgtbPath value"), ("ucci", "egtbpaths")] {
+        let mut engine = Chuhe::start(protocol);
+        assert_eq!(
+            engine.sync(&format!("setoption {option} {}", folder.path().display())),
+            [""; 0]
+        );
+        let said = engine.search("position fen 3k5/4a4/9/9/9/9/9/9/9/N3K4 w\ngo depth 1");
+        assert!(said.number("tbhits") > 0, "{}", said.info());
+        let said = engine.search("position fen 3k5/4a4/9/9/9/9/9/9/9/R3K4 w\ngo depth 3");
+        assert!(!said.info().contains("tbhits"), "{}", said.info());
+    }
+    assert_eq!(files(), before);
 }

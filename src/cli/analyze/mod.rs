@@ -12,6 +12,7 @@ use super::shared::batch::{self, Input};
 use super::shared::diagram::{Glyphs, Look};
 use super::shared::flags::{EngineFlags, LimitFlags, MoveFlags, RuleFlags, positive, thread_count};
 use super::shared::setup;
+use super::shared::tables::TableFlags;
 use super::shared::{Failure, interrupt};
 use crate::engine::Engine;
 use crate::eval::Evaluator;
@@ -41,6 +42,8 @@ pub struct Args {
     lines: usize,
     #[command(flatten)]
     size: EngineFlags,
+    #[command(flatten)]
+    tables: TableFlags,
     /// Positions of a file to search at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     jobs: usize,
@@ -89,7 +92,7 @@ impl Analyst {
             Ok(Finder::Textbook { method, evaluator, seed: args.seed.unwrap_or_else(rand::random) })
         };
         let finder = match args.search {
-            Search::Full => Finder::Full(Box::new(args.size.engine()?)),
+            Search::Full => Finder::Full(Box::new(args.size.engine(args.tables.open()?)?)),
             Search::Alphabeta => textbook(Method::AlphaBeta)?,
             Search::Minimax => textbook(Method::Minimax)?,
         };

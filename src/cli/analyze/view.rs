@@ -22,6 +22,7 @@ struct Analysis<'a> {
     bestmove: Option<String>,
     depth: u32,
     nodes: u64,
+    tbhits: u64,
     time_ms: u128,
     lines: Vec<JsonLine>,
     #[serde(flatten)]
@@ -105,6 +106,7 @@ impl View {
             bestmove: report.best_move().map(|mv| mv.to_string()),
             depth: report.depth,
             nodes: report.nodes,
+            tbhits: report.tbhits,
             time_ms: report.elapsed.as_millis(),
             lines: lines.collect(),
             particulars: Particulars::of(setup, line),

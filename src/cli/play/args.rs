@@ -9,6 +9,7 @@ use super::language::Language;
 use super::phrases::HELP;
 use crate::cli::shared::diagram::Glyphs;
 use crate::cli::shared::flags::{MoveFlags, RuleFlags, depth_up_to, seconds};
+use crate::cli::shared::tables::TableFlags;
 use crate::engine::Level;
 use crate::search::MAX_DEPTH;
 
@@ -36,6 +37,8 @@ pub struct Args {
     /// An opening book for the engine
     #[arg(long, value_name = "FILE")]
     pub book: Option<PathBuf>,
+    #[command(flatten)]
+    pub tables: TableFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
     /// How to draw the pieces [default: chinese with a Chinese notation, else letters]

@@ -44,6 +44,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         level,
         variety: VARIETY,
         books: books.collect::<Result<_, _>>().map_err(Failure::input)?,
+        tables: args.tables.open()?,
         ..Settings::default()
     };
     let move_time = args.time.or(Some(Duration::from_secs(1)));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::cli::shared::flags::{EngineFlags, LimitFlags, RuleFlags, notation, thread_count};
+use crate::cli::shared::tables::TableFlags;
 use crate::notation::Notation;
 use crate::search::Limits;
 
@@ -33,6 +34,8 @@ pub struct Args {
     pub limits: LimitFlags,
     #[command(flatten)]
     pub size: EngineFlags,
+    #[command(flatten)]
+    pub tables: TableFlags,
     /// Games to review at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     pub jobs: usize,

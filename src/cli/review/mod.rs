@@ -20,7 +20,9 @@ type Entry = (String, Result<Record, ReadError>);
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let mut outputs = Outputs::create(args)?;
-    let mut engines = (0..args.jobs).map(|_| args.size.engine()).collect::<Result<Vec<_>, _>>()?;
+    let tables = args.tables.open()?;
+    let mut engines =
+        (0..args.jobs).map(|_| args.size.engine(tables.clone())).collect::<Result<Vec<_>, _>>()?;
     let mut round = Vec::new();
     let tally = games::for_each(&args.files, |name, mut game| {
         if let Ok(record) = &mut game {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 
 use super::Failure;
+use crate::endgame::Tables;
 use crate::engine::{Engine, Settings};
 use crate::eval::{Evaluator, Network};
 use crate::notation::Notation;
@@ -53,10 +54,10 @@ impl EngineFlags {
         }))
     }
 
-    pub fn engine(&self) -> Result<Engine, Failure> {
+    pub fn engine(&self, tables: Tables) -> Result<Engine, Failure> {
         let (threads, hash_mb) = (self.threads, self.hash);
         let evaluator = self.evaluator()?.unwrap_or_default();
-        let settings = Settings { threads, hash_mb, evaluator, ..Settings::default() };
+        let settings = Settings { threads, hash_mb, evaluator, tables, ..Settings::default() };
         Engine::new(settings).map_err(|error| Failure::at("--hash", error))
     }
 }

@@ -12,5 +12,6 @@ pub mod output;
 pub mod output_file;
 pub mod positions;
 pub mod setup;
+pub mod tables;
 
 pub use failure::Failure;

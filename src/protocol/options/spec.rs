@@ -19,9 +19,9 @@ pub enum OptionError {
     Memory(#[from] OutOfMemory),
     #[error("{0}, so the network stays as it was")]
     Network(#[from] NetworkError),
-    /// What is wrong with each book that was left out.
+    /// What is wrong with each book or table that was left out.
     #[error("{}", .0.join("; "))]
-    Books(Vec<String>),
+    Files(Vec<String>),
 }
 
 pub type Outcome = Result<(), OptionError>;

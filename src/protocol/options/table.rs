@@ -6,6 +6,7 @@ use std::thread;
 use super::spec::{Kind, OptionError, Outcome, Spec};
 use super::values::{DEFAULT_OVERHEAD_MS, Options};
 use crate::book::Book;
+use crate::endgame::Tables;
 use crate::engine::Level;
 use crate::eval::Network;
 use crate::movegen::MAX_MOVES;
@@ -74,6 +75,7 @@ pub static OPTIONS: &[Spec] = &[
         Kind::Check { default: true, field: |options| &mut options.uses_book },
     ),
     Spec::new(["BookFile", "bookfiles", "Book File"], Kind::Text { set: set_books }),
+    Spec::new(["EgtbPath", "egtbpaths", "Endgame Tables"], Kind::Text { set: set_tables }),
     Spec::new(
         ["Level", "level", "Level"],
         Kind::Spin {
@@ -197,7 +199,24 @@ fn set_books(options: &mut Options, paths: &str) -> Outcome {
         Book::open(input::path(path)).map_err(|fault| faults.push(fault.to_string())).ok()
     };
     options.books = paths.filter_map(open).collect();
-    if faults.is_empty() { Ok(()) } else { Err(OptionError::Books(faults)) }
+    if faults.is_empty() { Ok(()) } else { Err(OptionError::Files(faults)) }
+}
+
+/// Every file is read now, so that no search waits for one.
+fn set_tables(options: &mut Options, path: &str) -> Outcome {
+    options.tables = Tables::default();
+    let path = path.trim_matches('"');
+    if path.is_empty() {
+        return Ok(());
+    }
+    let fault = |fault: String| OptionError::Files(vec![fault]);
+    options.tables = Tables::open(input::path(path)).map_err(|error| fault(error.to_string()))?;
+    if options.tables.is_empty() {
+        return Err(fault(format!("there is no table in {path}")));
+    }
+    let errors = options.tables.endings().filter_map(|ending| options.tables.load(ending).err());
+    let faults: Vec<String> = errors.map(|error| error.to_string()).collect();
+    if faults.is_empty() { Ok(()) } else { Err(OptionError::Files(faults)) }
 }
 
 fn set_network(options: &mut Options, path: &str) -> Outcome {

@@ -1,6 +1,7 @@
 //! What the options have been set to.
 
 use crate::book::Book;
+use crate::endgame::Tables;
 use crate::engine::{Level, Settings};
 use crate::eval::{Evaluator, Network};
 use crate::rules::Rules;
@@ -26,6 +27,7 @@ pub struct Options {
     pub log_file: String,
     pub uses_book: bool,
     pub books: Vec<Book>,
+    pub tables: Tables,
     pub level: Level,
     pub variety: u16,
     pub analysing: bool,
@@ -45,6 +47,7 @@ impl Options {
             evaluator: self.evaluator(),
             level,
             books,
+            tables: self.tables.clone(),
             variety,
             seed: None,
         }
@@ -76,6 +79,7 @@ impl Default for Options {
             log_file: String::new(),
             uses_book: true,
             books: Vec::new(),
+            tables: Tables::default(),
             level: Level::MAX,
             variety: 0,
             analysing: false,

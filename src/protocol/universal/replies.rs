@@ -82,20 +82,21 @@ impl<'a> Replies<'a> {
     }
 
     pub fn progress(&mut self, report: &Report) {
-        let Report { depth, seldepth, nodes, hashfull, .. } = *report;
+        let Report { depth, seldepth, nodes, hashfull, tbhits, .. } = *report;
+        let tbhits = if tbhits == 0 { String::new() } else { format!(" tbhits {tbhits}") };
         let (time, nps) = (report.elapsed.as_millis(), report.nodes_per_second());
         for (line, place) in report.lines.iter().zip(1..) {
             let pv = spaced(line.pv.iter().map(|&mv| self.ranks.spell(mv)));
             let facts = if self.dialect == Dialect::Ucci {
                 let place = (report.lines.len() > 1).then(|| format!(" multipv {place}"));
                 let (score, place) = (ucci_score(line.score), place.unwrap_or_default());
-                format!("score {score}{place} time {time} nodes {nodes} nps {nps}")
+                format!("score {score}{place} time {time} nodes {nodes} nps {nps}{tbhits}")
             } else {
                 let chances = self.judged.map(|position| line.score.chances(position));
                 let score = uci_score(line.score, line.bound, chances);
                 format!(
                     "seldepth {seldepth} multipv {place} score {score} nodes {nodes} nps {nps} \
-                     hashfull {hashfull} time {time}"
+                     hashfull {hashfull}{tbhits} time {time}"
                 )
             };
             self.out.line(format_args!("info depth {depth} {facts} pv {pv}"));

@@ -59,7 +59,7 @@ fn has_new_mate(before: &mut Trial, after: &mut Trial, mv: Move) -> bool {
 
 fn chase(before: &mut Trial, after: &mut Trial, mv: Move) -> Call {
     let mut threats = after.threats();
-    threats.retain(|threat| !is_incidental(&after.position, threat));
+    threats.retain(|&threat| !is_incidental(&after.position, threat));
     if !threats.is_empty() {
         let old = before.threats();
         threats.retain(|new| {
@@ -80,7 +80,7 @@ fn chase(before: &mut Trial, after: &mut Trial, mv: Move) -> Call {
 
 /// Whether the weaker side's last attacking piece, holding a file of the palace, merely happens to
 /// attack a guard from there.
-fn is_incidental(position: &Position, threat: &Threat) -> bool {
+fn is_incidental(position: &Position, threat: Threat) -> bool {
     let side = position.side_to_move();
     let raiders = |side: Color| position.strong_pieces(side) | position.pieces(side, Kind::Soldier);
     matches!(position.occupant(threat.victim).kind(), Kind::Advisor | Kind::Elephant)

@@ -92,6 +92,8 @@ fn adjudicate(game: &Game, red_scores: &[i32], is_played_out: bool) -> Verdict {
 
 #[cfg(test)]
 mod tests {
+    use chuhe::endgame::{Builder, Tables};
+
     use super::*;
 
     fn game(plies: u32) -> Game {
@@ -112,6 +114,22 @@ mod tests {
         assert_eq!(adjudicate(&game(119), &[200; 8], false), Verdict::Open);
         assert_eq!(adjudicate(&game(120), &[200; 8], false), Verdict::Drawn);
         assert_eq!(adjudicate(&game(120), &[1400; 8], true), Verdict::Won(Color::Red));
+    }
+
+    #[test]
+    fn tables_give_an_ending_its_true_scores() {
+        let folder = tempfile::tempdir().unwrap();
+        Builder::new(folder.path()).build("H v AE".parse().unwrap(), |_| {}).unwrap();
+        let mut engine = [Engine::default()];
+        engine[0].configure(|it| it.tables = Tables::open(folder.path()).unwrap()).unwrap();
+        let mut play = |fen: &str| {
+            play(fen.parse().unwrap(), &mut engine, 20, &mut StdRng::seed_from_u64(1)).unwrap()
+        };
+        let won = play("3k5/4a4/9/9/9/9/9/9/9/N3K4 w");
+        assert_eq!(won.winner, Some(Color::Red));
+        assert!(won.moves.iter().all(|(_, score)| score.abs() > 29_000));
+        let drawn = play("4k4/4a4/4b4/9/9/9/9/9/9/N2K5 w");
+        assert_eq!((drawn.winner, drawn.moves[0].1), (None, 0));
     }
 
     #[test]

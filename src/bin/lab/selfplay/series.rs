@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use chuhe::endgame::Tables;
 use chuhe::engine::Engine;
 use chuhe::eval::Evaluator;
 use rand::prelude::*;
@@ -27,6 +28,7 @@ impl Series<'_> {
         mut wants_more: impl FnMut(&Writer) -> bool,
     ) -> Result<(), Failure> {
         let mut shard = Writer::open(path)?;
+        let player = |evaluator: &Evaluator| player(evaluator, &self.starts.tables);
         let mut players = self.evaluators.iter().map(player).collect::<Result<Vec<_>, _>>()?;
         while wants_more(&shard) {
             let (start, turn) =
@@ -41,9 +43,11 @@ impl Series<'_> {
     }
 }
 
-fn player(evaluator: &Evaluator) -> Result<Engine, Failure> {
+fn player(evaluator: &Evaluator, tables: &Tables) -> Result<Engine, Failure> {
     let mut engine = Engine::default();
     // A game's searches fit in it, and it fits in the cache.
-    engine.configure(|it| (it.hash_mb, it.evaluator) = (1, evaluator.clone()))?;
+    engine.configure(|it| {
+        (it.hash_mb, it.evaluator, it.tables) = (1, evaluator.clone(), tables.clone());
+    })?;
     Ok(engine)
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use chuhe::board::{Move, Position};
+use chuhe::endgame::Tables;
 use chuhe::engine::Engine;
 use chuhe::record::Reader;
 use chuhe::rules::Game;
@@ -22,7 +23,7 @@ const MAX_STRAY_PLIES: usize = 2;
 const MAX_LEAD: i32 = 500;
 const JUDGING_NODES: u64 = 300;
 
-/// Which positions the games start from.
+/// Which positions the games start from, and what is known of them.
 #[derive(clap::Args)]
 pub struct StartOptions {
     /// A file of games. Most games then start from a random early position of one of them.
@@ -31,9 +32,13 @@ pub struct StartOptions {
     /// The games that start from a random ending, in percent.
     #[arg(long, default_value_t = 10, value_parser = clap::value_parser!(u8).range(..=100))]
     endings_percent: u8,
+    /// A folder of endgame tables, from which the endings that it holds get their true scores.
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
 }
 
 pub struct Starts {
+    pub tables: Tables,
     book: Vec<(Position, Vec<Move>)>,
     endings_percent: u8,
 }
@@ -42,7 +47,12 @@ impl Starts {
     pub fn new(options: &StartOptions) -> Result<Self, Failure> {
         let read = |path: &Path| read_book(path).map_err(|it| format!("{}: {it}", path.display()));
         let book = options.openings.as_deref().map(read).transpose()?.unwrap_or_default();
-        Ok(Self { book, endings_percent: options.endings_percent })
+        let tables = options.tables.as_ref().map(Tables::open).transpose()?.unwrap_or_default();
+        if let Some(folder) = options.tables.as_ref().filter(|_| tables.is_empty()) {
+            return Err(format!("{}: there is no endgame table", folder.display()).into());
+        }
+        tables.endings().try_for_each(|ending| tables.load(ending))?;
+        Ok(Self { tables, book, endings_percent: options.endings_percent })
     }
 
     /// An unfinished position that depends only on `rng`, if `engine` has one thread.
@@ -95,7 +105,8 @@ mod tests {
             "[FEN \"3akab2/9/4b4/p7p/2n6/6N2/P7P/4B4/9/2BAKA3 w\"]\n1. a3a4 i6i5 *",
         )
         .unwrap();
-        let starts = Starts::new(&StartOptions { openings: Some(path), endings_percent: 0 });
+        let starts =
+            Starts::new(&StartOptions { openings: Some(path), endings_percent: 0, tables: None });
         let (starts, mut engine) = (starts.unwrap(), Engine::default());
         engine.configure(|settings| settings.hash_mb = 1).unwrap();
         let mut rng = StdRng::seed_from_u64(1);
