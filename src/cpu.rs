@@ -72,8 +72,9 @@ fn is_held_to(path: &str) -> bool {
     std::env::var_os("CHUHE_CPU").is_some_and(|wanted| wanted == path)
 }
 
-/// Out of line on x86, so that the dispatch above stays a test and a call.
-#[cfg_attr(target_arch = "x86_64", inline(never))]
+/// Out of line, so that the dispatch above stays a test and a call, and a recursive caller is not
+/// inlined into itself.
+#[inline(never)]
 fn baseline<R>(work: impl FnOnce() -> R) -> R {
     work()
 }

@@ -13,8 +13,9 @@ mod review;
 mod serve;
 mod shared;
 mod solve;
+mod welcome;
 
-use std::io::{self, IsTerminal};
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -68,7 +69,21 @@ enum Command {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let Cli { command, encoding } = Cli::parse();
+    // The shells of Windows leave wildcards to the program.
+    run_with(wild::args_os().collect()).into()
+}
+
+/// Runs a command line, whose first word names the program, and returns the exit status.
+pub fn run_with(arguments: Vec<OsString>) -> u8 {
+    // The main thread's stack is only 1 MB on Windows, which is too little for a search.
+    match crate::search::thread().spawn(|| dispatch(arguments)) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => output::report(Failure::at("cannot start a thread", error)),
+    }
+}
+
+fn dispatch(arguments: Vec<OsString>) -> u8 {
+    let Cli { command, encoding } = Cli::parse_from(arguments);
     if let Some(encoding) = encoding {
         lines::ENCODING.get_or_init(|| encoding);
     }
@@ -76,11 +91,11 @@ pub fn run() -> ExitCode {
         if encoding.is_some() {
             return output::report(Failure::Usage("`--encoding` needs a command".into()));
         }
-        if io::stdin().is_terminal() {
-            output::note("Waiting for a GUI's `ucci` or `uci`. For the shell, see `chuhe --help`.");
+        if welcome::wants_board() {
+            return serve::run_for_newcomer().map_or_else(output::report, |()| 0);
         }
         crate::protocol::run();
-        return ExitCode::SUCCESS;
+        return 0;
     };
     env_logger::init_from_env(env_logger::Env::new().default_filter_or("warn"));
     let done = match command {
@@ -97,5 +112,5 @@ pub fn run() -> ExitCode {
         Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Bench(args) => bench::run(&args),
     };
-    done.map_or_else(output::report, |()| ExitCode::SUCCESS)
+    done.map_or_else(output::report, |()| 0)
 }

@@ -2,22 +2,35 @@
 
 use std::io::ErrorKind;
 use std::net::{Ipv4Addr, TcpListener};
+use std::thread;
+
+use clap::Parser;
 
 use super::shared::Failure;
 use super::shared::flags::EngineFlags;
-use super::shared::output::{note, say};
+use super::shared::output::{complain, note, say};
 use super::shared::tables::TableFlags;
 use crate::web;
 
-#[derive(clap::Args)]
+#[derive(clap::Parser)]
 pub struct Args {
     /// The port on 127.0.0.1; 0 takes any that is free
     #[arg(long, value_name = "N", default_value_t = 9010)]
     port: u16,
+    /// Open the board in your browser
+    #[arg(long)]
+    open: bool,
     #[command(flatten)]
     size: EngineFlags,
     #[command(flatten)]
     tables: TableFlags,
+}
+
+/// Opens the board, on the usual port if that is free.
+pub fn run_for_newcomer() -> Result<(), Failure> {
+    let usual = Args::parse_from(["serve", "--open"]);
+    let is_free = TcpListener::bind((Ipv4Addr::LOCALHOST, usual.port)).is_ok();
+    run(&Args { port: if is_free { usual.port } else { 0 }, ..usual })
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
@@ -33,7 +46,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         })
     })?;
     let cannot_serve = |error| Failure::at("cannot serve", error);
-    say(format_args!("http://{}/", listener.local_addr().map_err(cannot_serve)?))?;
+    let address = format!("http://{}/", listener.local_addr().map_err(cannot_serve)?);
+    say(&address)?;
     note("Open this address in a browser. Ctrl-C stops the server.");
+    if args.open {
+        // A browser that was not yet running may keep its opener waiting.
+        thread::spawn(|| {
+            if let Err(error) = open::that(address) {
+                complain(format_args!("cannot open a browser: {error}"));
+            }
+        });
+    }
     web::serve(listener, settings).map_err(cannot_serve)
 }

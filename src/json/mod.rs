@@ -1,4 +1,4 @@
-//! Games and reviews as JSON, in the shapes that the command line prints. Needs the feature `json`.
+//! Games, searches and reviews as JSON, in the shapes that the command line prints. Needs the feature `json`.
 //!
 //! With it, serde also takes moves, positions, results, rule sets and scores.
 //!
@@ -12,15 +12,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod answers;
 mod explanation;
 mod game;
 mod outline;
+mod reading;
 mod review;
 mod values;
 
+pub use answers::{analysis, solution};
+#[cfg(feature = "cli")]
 pub(crate) use explanation::LoopMove;
 pub use explanation::explanation;
 pub use game::game;
 pub(crate) use outline::{Notes, Outline, OutlineError};
+pub use reading::read_game;
 pub use review::review;
 pub(crate) use review::{Reason, Summaries};

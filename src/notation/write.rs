@@ -67,6 +67,11 @@ impl Notation {
     /// Writes moves played one after another from `start`, with a space between them.
     /// From the first illegal move on, they come out in coordinates.
     pub fn write_line(self, start: &Position, moves: &[Move]) -> String {
+        self.write_moves(start, moves).join(" ")
+    }
+
+    /// The words of [`Notation::write_line`], one for each move.
+    pub fn write_moves(self, start: &Position, moves: &[Move]) -> Vec<String> {
         let mut position = Some(start.clone());
         let words = moves.iter().map(|&mv| {
             position.take_if(|position| !Gen::new(position).is_legal(mv));
@@ -75,7 +80,7 @@ impl Notation {
             position.make(mv);
             word
         });
-        words.collect::<Vec<_>>().join(" ")
+        words.collect()
     }
 }
 

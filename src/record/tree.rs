@@ -157,6 +157,19 @@ impl Record {
         }
     }
 
+    /// A game's start, moves and rules, and the ruling on it as the result.
+    ///
+    /// # Errors
+    /// As [`Record::add_line`].
+    pub fn from_game(game: &Game) -> Result<Self, Fault> {
+        let mut record = Self::new(game.start());
+        let moves: Vec<Move> = game.moves().collect();
+        record.add_line(NodeId::START, &moves)?;
+        record.set_rules(game.rules());
+        record.result = game.outcome().map(|it| GameResult::decided(it.winner)).unwrap_or_default();
+        Ok(record)
+    }
+
     /// The main line, played out under [its rules](Record::rules).
     pub fn to_game(&self) -> Game {
         let mut game = Game::new(self.start.clone()).with_rules(self.rules());

@@ -137,12 +137,28 @@ impl Request {
 pub struct Signals {
     stop: AtomicBool,
     pondering: AtomicBool,
+    wants_stop: Option<fn() -> bool>,
 }
 
 impl Signals {
     /// For a search whose time does not run until [`Signals::ponder_hit`].
     pub fn pondering() -> Self {
-        Self { stop: false.into(), pondering: true.into() }
+        Self { pondering: true.into(), ..Self::default() }
+    }
+
+    /// For a caller with no second thread: the search calls `wants_stop` every few thousand nodes
+    /// at most, and stops once that has been true.
+    ///
+    /// ```
+    /// use chuhe::rules::Game;
+    /// use chuhe::search::{Request, Searcher, Signals};
+    ///
+    /// let endless = Request::new(Game::default());
+    /// let report = Searcher::default().search(&endless, &Signals::asking(|| true), |_| {});
+    /// assert!(report.best_move().is_some() && report.nodes < 10_000);
+    /// ```
+    pub fn asking(wants_stop: fn() -> bool) -> Self {
+        Self { wants_stop: Some(wants_stop), ..Self::default() }
     }
 
     /// Ends the search, which still reports its best move.
@@ -155,8 +171,11 @@ impl Signals {
         self.pondering.store(false, Relaxed);
     }
 
-    /// Whether [`Signals::stop`] was called.
+    /// Whether [`Signals::stop`] was called, or a stop is wanted as [`Signals::asking`] says.
     pub fn is_stopped(&self) -> bool {
+        if self.wants_stop.is_some_and(|wants_stop| wants_stop()) {
+            self.stop();
+        }
         self.stop.load(Relaxed)
     }
 

@@ -4,6 +4,7 @@ import globals from 'globals';
 const MARKUP_SINKS = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
 export default [
+  { ignores: ['bindings/wasm/dist'] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
@@ -27,5 +28,5 @@ export default [
   // One module makes every request, so that another can take its place.
   { files: ['src/web/page/{live,view}/*.js'], ignores: ['**/server.js'], rules: { 'no-restricted-globals': ['error', 'fetch'] } },
   { files: ['src/web/page/words/*.js'], rules: { 'max-lines': 'off' } },
-  { files: ['tests/browser/*.js'], languageOptions: { globals: globals.node } },
+  { files: ['tests/browser/**/*.js', 'bindings/wasm/tests/*.js'], languageOptions: { globals: globals.node } },
 ];

@@ -2,8 +2,8 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { BLUNDER, MATE_IN_ONE } from './programs.js';
-import { changing, currentMove, fenOf, load, moveTexts, openFile, openTab, reaches, saved, savedPgn, setLook, shows, tryMoves, visit } from './support.js';
+import { BLUNDER, MATE_IN_ONE, START } from './programs.js';
+import { changing, currentMove, fenOf, load, moveTexts, openFile, openTab, reaches, saved, savedPgn, setLook, shows, tryMoves, variationTexts, visit } from './support.js';
 
 /** Node decodes GBK but cannot encode it, so each character is looked up. */
 function gbk(text) {

@@ -5,7 +5,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
@@ -21,11 +21,16 @@ export function findProgram(variable, ...names) {
   return process.env[variable] ?? places.find(existsSync) ?? assert.fail(`install ${names[0]}, or name it in ${variable}`);
 }
 
+/** `chuhe serve`, or with CHUHE_SITE a plain static server, on which the page is in a folder. */
 export async function serve(port = 0) {
-  const child = spawn(CHUHE, ['serve', '--port', String(port)], { stdio: ['ignore', 'pipe', 'ignore'] });
+  const site = process.env.CHUHE_SITE;
+  const [program, ...args] = site
+    ? ['python3', '-u', '-m', 'http.server', '--bind', '127.0.0.1', '--directory', dirname(site), String(port)]
+    : [CHUHE, 'serve', '--port', String(port)];
+  const child = spawn(program, args, { stdio: ['ignore', 'pipe', 'ignore'] });
   await once(child, 'spawn');
-  const [url] = await once(createInterface(child.stdout), 'line');
-  return { child, url };
+  const [line] = await once(createInterface(child.stdout), 'line');
+  return { child, url: line.match(/http:[^)]*/)[0] + (site ? `${basename(site)}/` : '') };
 }
 
 export function scratchFolder(t) {

@@ -14,9 +14,17 @@ async function assertMarkupIsText(page) {
   assert.equal(await page.locator('#planted, main script').count(), 0);
 }
 
+/** A redraw replaces the dot, so it is aimed at by its place. */
+async function pickBlunder(page) {
+  await page.locator('#graph circle.blunder').first().waitFor();
+  await page.locator('#graph').scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await page.evaluate(() => document.querySelector('#graph circle.blunder').getBoundingClientRect().toJSON());
+  await page.mouse.click(x + width / 2, y + height / 2);
+}
+
 /** Goes to the blunder by the graph, and along the better line, which it returns. */
 async function exploreBlunder(page) {
-  await page.locator('#graph circle.blunder').first().click({ force: true });
+  await pickBlunder(page);
   await shows(page, '#verdict', 'Blunder');
   assert.equal(await currentMove(page), 'R2+7??');
   assert.equal(await page.locator('#board .arrow').count(), 1);
@@ -49,7 +57,7 @@ test('a review says why, opens again as a review in any language, and is replace
   await page.click('#undo');
   await setLook(page, 'language', 'zh');
   await openFile(page, pgn);
-  await page.locator('#graph circle.blunder').first().click({ force: true });
+  await pickBlunder(page);
   await shows(page, '#verdict', /败着 · (以车换炮|丢车)/);
   assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['车二进七??', 'mine']);
   await page.locator('#verdict .reply button').first().click();

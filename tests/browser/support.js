@@ -1,6 +1,7 @@
 // The real binary on a port of its own, headless Chromium, and what a user does in it.
 
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { after, before } from 'node:test';
 import { chromium } from 'playwright-core';
 import { findProgram, serve } from './programs.js';
@@ -22,17 +23,32 @@ after(async () => {
 
 /** A page in a fresh profile. Its test fails on an uncaught error, or a request to anywhere else. */
 export async function visit(t, { url = server.url, ...options } = {}) {
+  const isOffline = process.env.CHUHE_OFFLINE && url === server.url;
+  if (isOffline && server.child.killed) server = await serve(new URL(url).port);
   const context = await browser.newContext({ locale: 'en-US', viewport: { width: 1280, height: 860 }, reducedMotion: 'reduce', ...options });
   const faults = [];
   context.setDefaultTimeout(60_000);
   context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('console', (message) => message.text().includes('Content Security Policy') && faults.push(message.text()));
-  context.on('request', (request) => request.url().includes(url) || request.url().startsWith('data:') || faults.push(request.url()));
+  context.on('request', (request) => request.url().includes(url) || /^(data|blob):/.test(request.url()) || faults.push(request.url()));
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
+  if (isOffline) await storeAndLeave(await openTab(context, url));
   return openTab(context, url);
+}
+
+/** With CHUHE_OFFLINE, each test starts after a first visit, which left nothing but the page's files, and with the server gone. */
+async function storeAndLeave(page) {
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await page.goto('about:blank');
+  const session = await page.context().newCDPSession(page);
+  await session.send('Network.clearBrowserCache');
+  await session.send('Storage.clearDataForOrigin', { origin: new URL(server.url).origin, storageTypes: 'indexeddb,local_storage' });
+  await page.close();
+  server.child.kill();
+  await once(server.child, 'exit');
 }
 
 export async function openTab(context, url = server.url) {

@@ -52,7 +52,7 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    let Err(failure) = Command::parse().run() else { return ExitCode::SUCCESS };
+    let Err(failure) = Command::parse_from(wild::args_os()).run() else { return ExitCode::SUCCESS };
     note(format_args!("error: {failure}"));
     ExitCode::FAILURE
 }

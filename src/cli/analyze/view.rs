@@ -1,13 +1,12 @@
 //! An analysis, as text for people or as JSON.
 
-use serde::Serialize;
-
 use crate::board::Move;
 use crate::cli::shared::Failure;
 use crate::cli::shared::diagram::{Look, diagram};
 use crate::cli::shared::output::{printable, say, say_json};
 use crate::cli::shared::setup::Particulars;
 use crate::eval::Chances;
+use crate::json;
 use crate::notation::{Notation, Setup};
 use crate::review::Standing;
 use crate::rules::Game;
@@ -15,28 +14,6 @@ use crate::search::{Bound, Line, Report, Score};
 
 #[derive(Clone, Copy)]
 pub struct View(pub Look);
-
-#[derive(Serialize)]
-struct Analysis<'a> {
-    fen: String,
-    bestmove: Option<String>,
-    depth: u32,
-    nodes: u64,
-    tbhits: u64,
-    time_ms: u128,
-    lines: Vec<JsonLine>,
-    #[serde(flatten)]
-    particulars: Particulars<'a>,
-}
-
-#[derive(Serialize)]
-struct JsonLine {
-    score: Score,
-    bound: &'static str,
-    wdl: [u32; 3],
-    pv: Vec<String>,
-    text: String,
-}
 
 impl View {
     /// The board and the head of the table.
@@ -89,28 +66,8 @@ impl View {
 
     /// `line` is the position's place in a batch.
     pub fn json(self, setup: &Setup, report: &Report, line: Option<u64>) -> Result<(), Failure> {
-        let game = &setup.game;
-        let lines = report.lines.iter().map(|line| JsonLine {
-            score: line.score,
-            bound: match line.bound {
-                Bound::Exact => "exact",
-                Bound::Lower => "lower",
-                Bound::Upper => "upper",
-            },
-            wdl: wdl(game, line),
-            pv: line.pv.iter().map(Move::to_string).collect(),
-            text: self.moves(game, &line.pv),
-        });
-        say_json(&Analysis {
-            fen: game.position().to_string(),
-            bestmove: report.best_move().map(|mv| mv.to_string()),
-            depth: report.depth,
-            nodes: report.nodes,
-            tbhits: report.tbhits,
-            time_ms: report.elapsed.as_millis(),
-            lines: lines.collect(),
-            particulars: Particulars::of(setup, line),
-        })
+        let analysis = json::analysis(setup.game.position(), report, self.0.notation);
+        say_json(&Particulars::of(setup, line).after(analysis))
     }
 
     fn moves(self, game: &Game, moves: &[Move]) -> String {

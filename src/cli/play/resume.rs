@@ -19,7 +19,7 @@ pub fn command(contest: &Contest, args: &Args) -> String {
         ("level", Some(contest.level.to_string())),
         ("time", args.time.map(|time| time.as_secs_f64().to_string())),
         ("depth", args.depth.map(|depth| depth.to_string())),
-        ("book", book.and_then(|path| Some(shlex::try_quote(&path).ok()?.into_owned()))),
+        ("book", book.and_then(|path| quoted(&path))),
         ("rules", args.rules.set.map(|set| set.to_string())),
         ("no-capture-limit", (limit != DEFAULT_NO_CAPTURE_LIMIT).then(|| limit.to_string())),
         ("notation", args.moves.notation.map(|notation| notation.name().to_owned())),
@@ -31,6 +31,15 @@ pub fn command(contest: &Contest, args: &Args) -> String {
     let flags = flags.into_iter().filter_map(|(name, value)| Some(format!("--{name} {}", value?)));
     let flags = flags.chain(args.rules.red_must_vary.then(|| "--red-must-vary".into()));
     format!("chuhe play {}", flags.collect::<Vec<_>>().join(" "))
+}
+
+/// `cmd` knows only double quotes, and no path of Windows holds one.
+fn quoted(path: &str) -> Option<String> {
+    if cfg!(windows) {
+        Some(format!("\"{path}\""))
+    } else {
+        shlex::try_quote(path).ok().map(String::from)
+    }
 }
 
 fn name(value: Option<impl ValueEnum>) -> Option<String> {

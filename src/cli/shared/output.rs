@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -36,17 +35,17 @@ pub fn complain(cause: impl Display) {
 }
 
 /// Tells the user of a failure, and returns the exit status.
-pub fn report(failure: Failure) -> ExitCode {
+pub fn report(failure: Failure) -> u8 {
     let status = match &failure {
         // The reader has what it wanted, as with `| head`.
         Failure::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            return ExitCode::SUCCESS;
+            return 0;
         }
         Failure::Output(_) | Failure::Input(_) => 1,
         Failure::Usage(_) => 2,
     };
     complain(failure);
-    ExitCode::from(status)
+    status
 }
 
 /// Reports a bad line of `source`, after which the rest still runs.

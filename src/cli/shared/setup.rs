@@ -45,4 +45,16 @@ impl<'a> Particulars<'a> {
             reason: outcome.map(|outcome| outcome.reason.to_string()),
         }
     }
+
+    /// One object with the keys of `answer`, and then these.
+    pub fn after(self, answer: impl Serialize) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Joined<A, B> {
+            #[serde(flatten)]
+            first: A,
+            #[serde(flatten)]
+            second: B,
+        }
+        Joined { first: answer, second: self }
+    }
 }

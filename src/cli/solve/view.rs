@@ -1,33 +1,16 @@
 //! A solution, as text for people or as JSON.
 
-use serde::Serialize;
-
-use crate::board::Move;
 use crate::cli::shared::Failure;
 use crate::cli::shared::diagram::{Look, diagram};
 use crate::cli::shared::output::{printable, say, say_json};
 use crate::cli::shared::setup::Particulars;
+use crate::json;
 use crate::notation::Setup;
 use crate::prover::{Solution, Verdict};
 use crate::rules::Game;
 
 #[derive(Clone, Copy)]
 pub struct View(pub Look);
-
-#[derive(Serialize)]
-struct JsonSolution<'a> {
-    fen: String,
-    status: &'static str,
-    mate: Option<u32>,
-    pv: Vec<String>,
-    text: String,
-    shortest: bool,
-    no_mate_within: Option<u32>,
-    nodes: u64,
-    time_ms: u128,
-    #[serde(flatten)]
-    particulars: Particulars<'a>,
-}
 
 impl View {
     pub fn heading(self, game: &Game) -> Result<(), Failure> {
@@ -65,24 +48,8 @@ impl View {
         solution: &Solution,
         line: Option<u64>,
     ) -> Result<(), Failure> {
-        let game = &setup.game;
-        let (status, no_mate_within) = match solution.verdict {
-            Verdict::Mate(_) => ("mate", Some(solution.no_mate_within)),
-            Verdict::NoMate => ("no-mate", None),
-            Verdict::Unknown => ("unknown", Some(solution.no_mate_within)),
-        };
-        say_json(&JsonSolution {
-            fen: game.position().to_string(),
-            status,
-            mate: solution.mate(),
-            pv: solution.line().iter().map(Move::to_string).collect(),
-            text: self.text(game, solution),
-            shortest: solution.is_shortest(),
-            no_mate_within,
-            nodes: solution.nodes,
-            time_ms: solution.elapsed.as_millis(),
-            particulars: Particulars::of(setup, line),
-        })
+        let solution = json::solution(setup.game.position(), solution, self.0.notation);
+        say_json(&Particulars::of(setup, line).after(solution))
     }
 
     fn text(self, game: &Game, solution: &Solution) -> String {

@@ -35,6 +35,7 @@ pub struct Size {
 
 impl Size {
     /// The least of everything but the width, which is all that version 1 of the file holds.
+    #[cfg(any(test, feature = "lab"))]
     pub const fn plain(width: usize) -> Self {
         Self { width, relation_width: BLOCK, input_buckets: 1, hidden: 0 }
     }

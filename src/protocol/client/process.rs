@@ -124,11 +124,16 @@ mod system {
     }
 }
 
-#[cfg(not(unix))]
+#[cfg(windows)]
 mod system {
+    use std::os::windows::process::CommandExt;
     use std::process::{Child, Command};
 
-    pub fn isolate(_command: &mut Command) {}
+    /// In a group of its own, the child does not get the console's Ctrl-C and seem to crash.
+    pub fn isolate(command: &mut Command) {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    }
 
     pub fn kill_group(_child: &Child) {}
 }

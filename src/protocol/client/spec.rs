@@ -85,9 +85,13 @@ impl FromStr for Spec {
     }
 }
 
-/// A command that names a file is taken whole, so that spaces and backslashes need no quotes.
+/// A command that names a file is taken whole, so that spaces need no quotes.
 fn words(command: &str) -> Option<Vec<String>> {
-    if Path::new(command).is_file() { Some(vec![command.into()]) } else { shlex::split(command) }
+    #[cfg(not(windows))]
+    let words = shlex::split(command);
+    #[cfg(windows)]
+    let words = Some(winsplit::split(command));
+    if Path::new(command).is_file() { Some(vec![command.into()]) } else { words }
 }
 
 fn option(text: &str) -> Result<(String, String), SpecError> {

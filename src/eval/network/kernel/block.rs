@@ -37,10 +37,24 @@ impl Block {
 }
 
 macro_rules! lanewise {
-    ($Op:ident $op:ident, $wrapping:ident) => {
+    ($Op:ident $op:ident, $wrapping:ident, $simd128:ident) => {
         impl $Op for Block {
             type Output = Self;
 
+            /// Otherwise blocks are moved by `memory.copy`, which is a slow call.
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            #[inline(always)]
+            fn $op(self, other: Self) -> Self {
+                use std::arch::wasm32::{v128, $simd128};
+                let mut vectors: [v128; BLOCK / 8] = bytemuck::must_cast(self.0);
+                let others: [v128; BLOCK / 8] = bytemuck::must_cast(other.0);
+                for index in 0..BLOCK / 8 {
+                    vectors[index] = $simd128(vectors[index], others[index]);
+                }
+                Self(bytemuck::must_cast(vectors))
+            }
+
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             #[inline(always)]
             fn $op(mut self, other: Self) -> Self {
                 for lane in 0..BLOCK {
@@ -52,5 +66,5 @@ macro_rules! lanewise {
     };
 }
 
-lanewise!(Add add, wrapping_add);
-lanewise!(Sub sub, wrapping_sub);
+lanewise!(Add add, wrapping_add, i16x8_add);
+lanewise!(Sub sub, wrapping_sub, i16x8_sub);

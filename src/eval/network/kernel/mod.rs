@@ -7,11 +7,19 @@ mod avx512;
 mod block;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(any(test, not(all(target_arch = "wasm32", target_feature = "simd128"))))]
 mod scalar;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 
 pub use block::{Block, Quad, SQUARED_UNIT, UNIT};
 
 use super::shape::HIDDEN;
+// WebAssembly cannot ask the CPU, so its kernels are chosen when it is built.
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+use scalar as baseline;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use simd128 as baseline;
 
 /// The total of each sum, held to `0..=UNIT` and squared (`SCReLU`), times its weight.
 #[inline(always)]
@@ -29,7 +37,7 @@ pub fn activate_and_weigh(sums: &[Block], weights: &[Block]) -> i32 {
         // SAFETY: the CPU has NEON.
         return unsafe { neon::activate_and_weigh(sums, weights) };
     }
-    scalar::activate_and_weigh(sums, weights)
+    baseline::activate_and_weigh(sums, weights)
 }
 
 /// The same for each neuron of the second layer, with the squares rounded to 7 bits.
@@ -43,7 +51,7 @@ pub fn activate_and_spread(sums: &[Block], weights: &[Quad]) -> [i32; HIDDEN] {
         // SAFETY: the CPU has AVX2.
         return unsafe { avx2::activate_and_spread(sums, weights) };
     }
-    scalar::activate_and_spread(sums, weights)
+    baseline::activate_and_spread(sums, weights)
 }
 
 #[cfg(test)]

@@ -234,7 +234,7 @@ export const zh = {
 
   unreadable: '请按“炮二平五”或 h2e2 的格式输入。',
   ambiguous: '有两个棋子都能这样走。',
-  misnumbered: '回合数应为 {0}：有着法缺失、重复或次序有误。',
+  misnumbered: '回合号应为 {0}：有着法缺失、重复或次序有误。',
   outOfTurn: '前面缺少红方的着法。',
   noPiece: '没有这个棋子。',
   wrongTurn: '轮到对方走棋。',

@@ -1,0 +1,99 @@
+import copy
+import os
+import pickle
+import signal
+import subprocess
+import threading
+from xml.etree import ElementTree
+
+import chuhe
+import pytest
+from chuhe import Engine, Game
+
+ENDLESS = 1e6
+
+
+def test_its_moves_give_the_perft_count():
+    game = Game()
+
+    def perft(depth):
+        leaves = 0
+        for move in game.legal_moves():
+            game.play(move)
+            leaves += perft(depth - 1) if depth > 1 else 1
+            game.take_back()
+        return leaves
+
+    assert perft(3) == 79_666
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_copy_keeps_the_history_and_the_rules(clone):
+    game = Game("4k4/9/9/9/c8/9/9/R8/9/3K5 w", rules="chinese")
+    game.play_line("a2e2 e9f9 e2a2 f9e9 " * 2)
+    assert clone(game).outcome().reason == "mixed threats"
+    assert [move["class"] for move in game.explain()[:4]] == ["check", "idle", "chase", "idle"]
+
+
+def test_a_game_draws_itself():
+    picture = ElementTree.fromstring(Game("startpos moves h2e2")._repr_svg_())
+    titles = [title.text for title in picture.findall(".//{*}title")]
+    assert len(titles) == 32 and "C e2" in titles
+
+
+@pytest.mark.parametrize(
+    ("act", "error", "cause"),
+    [
+        (lambda: Game("9/9 w"), chuhe.PositionError, "rank"),
+        (lambda: Game(rules="sky"), ValueError, "sky"),
+        (lambda: Game().play("b0d1"), chuhe.MoveError, "leg"),
+        (lambda: Game().play(7), TypeError, "str"),
+        (lambda: Game().play("\ud800"), ValueError, "surrogate"),
+        (lambda: Game().legal_moves("morse"), ValueError, "morse"),
+        (lambda: Engine(level=11), ValueError, "from 1 to 10"),
+        (lambda: Engine(hash_mb=-1), ValueError, "hash_mb"),
+        (lambda: Engine(book="no such book"), FileNotFoundError, "no such book"),
+        (lambda: Engine(tables="no such folder"), FileNotFoundError, "no such folder"),
+        (lambda: Engine().analyze(Game(), time=float("nan")), ValueError, "time"),
+        (lambda: chuhe.solve(Game(), depth=0), ValueError, "depth"),
+        (lambda: chuhe.read_games("no such file"), FileNotFoundError, "no such file"),
+        (lambda: list(chuhe.parse_games("1. h2e2 h9h0 *")), chuhe.ReadError, "h9h0"),
+        (lambda: chuhe.Record(Game(), result="won"), ValueError, "1-0"),
+    ],
+)
+def test_bad_input_raises_its_cause(act, error, cause):
+    with pytest.raises(error, match=cause):
+        act()
+
+
+def test_a_file_is_read_in_its_encoding_and_a_bad_game_can_be_left_out(tmp_path):
+    path = tmp_path / "棋谱.pgn"
+    path.write_text('[Red "甲"]\n1. h2h8 *\n\n[Red "胡荣华"]\n1. 炮二平五 *', encoding="gbk")
+    with pytest.warns(chuhe.FileWarning, match="game 1"):
+        assert [it.tags["Red"] for it in chuhe.read_games(path, errors="skip")] == ["胡荣华"]
+
+
+def test_another_thread_runs_during_a_search_and_can_stop_it():
+    engine, started = Engine(), threading.Event()
+    threading.Thread(target=lambda: started.wait() and engine.stop()).start()
+    assert engine.analyze(Game(), time=ENDLESS, on_report=lambda _: started.set()).best_move
+
+
+@pytest.mark.parametrize("search", [Engine().analyze, Engine().review, chuhe.solve])
+def test_ctrl_c_stops_a_search(search):
+    threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        search(Game("startpos moves h2e2"), time=ENDLESS)
+
+
+def test_an_engine_refuses_a_second_search_and_then_goes_on():
+    engine = Engine()
+    with pytest.raises(RuntimeError, match="busy"):
+        engine.analyze(Game(), time=ENDLESS, on_report=lambda _: engine.analyze(Game()))
+    assert engine.analyze(Game(), depth=2).depth == 2
+
+
+def test_the_command_is_an_engine():
+    said = subprocess.run(["chuhe"], input=b"ucci\ngo depth 3\n", capture_output=True, check=True)
+    assert b"ucciok" in said.stdout and b"bestmove" in said.stdout
+    assert subprocess.run(["chuhe", "perft"], capture_output=True, check=False).returncode == 2

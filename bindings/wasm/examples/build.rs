@@ -1,0 +1,100 @@
+//! Builds `dist/site`, the page that needs no server, and `dist/package`, the npm package.
+//!
+//! Its arguments go to `cargo build`.
+
+use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+use wasm_bindgen_cli_support::Bindgen;
+
+const TARGET: &str = "wasm32-unknown-unknown";
+/// The usual stack is too small for the deepest search.
+const FLAGS: &str = "-C target-feature=+simd128 -C link-arg=-zstack-size=4194304";
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (root, dist) = (here.join("../.."), here.join("dist"));
+    let module = compile(&root)?;
+    if dist.exists() {
+        fs::remove_dir_all(&dist)?;
+    }
+
+    let (site, package) = (dist.join("site"), dist.join("package"));
+    copy(&root.join("src/web/page"), &site)?;
+    copy(&here.join("site"), &site)?;
+    copy(&here.join("package"), &package)?;
+    for folder in [&site, &package] {
+        // `debug` makes an argument of the wrong type an exception.
+        let mut bindgen = Bindgen::new();
+        bindgen.input_path(&module).web(true)?.omit_default_module_path(false).debug(true);
+        bindgen.typescript(true).out_name("chuhe").generate(folder)?;
+        for licence in ["LICENSE-MIT", "LICENSE-APACHE"] {
+            fs::copy(root.join(licence), folder.join(licence))?;
+        }
+    }
+    fill(&package.join("package.json"), "0.0.0", env!("CARGO_PKG_VERSION"))?;
+    let head = fs::read_to_string(site.join("head.html"))?;
+    fs::remove_file(site.join("head.html"))?;
+    fill(&site.join("index.html"), "<title>", &format!("{head}<title>"))?;
+    list_for_offline_use(&site)?;
+    println!("{}\n{}", site.display(), package.display());
+    Ok(())
+}
+
+fn compile(root: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let folder = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--package", "chuhe-wasm", "--target", TARGET]);
+    cargo.args(env::args_os().skip(1)).arg("--target-dir").arg(&folder);
+    if !cargo.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", FLAGS).status()?.success() {
+        return Err(format!("the build failed; it needs `rustup target add {TARGET}`").into());
+    }
+    Ok(folder.join(TARGET).join("release/chuhe_wasm.wasm"))
+}
+
+/// The service worker changes whenever a file does, which is how a browser learns of it.
+fn list_for_offline_use(site: &Path) -> Result<(), Box<dyn Error>> {
+    let (mut names, mut hasher) = (files(site)?, DefaultHasher::new());
+    for name in &names {
+        (name, fs::read(site.join(name))?).hash(&mut hasher);
+    }
+    names.retain(|name| {
+        ["js", "css", "wasm", "png", "webmanifest"].iter().any(|it| name.ends_with(it))
+    });
+    let worker = site.join("offline.js");
+    fill(&worker, "'VERSION'", &format!("'{:x}'", hasher.finish()))?;
+    fill(&worker, "['FILES']", &format!("{names:?}"))
+}
+
+fn fill(path: &Path, blank: &str, value: &str) -> Result<(), Box<dyn Error>> {
+    let text = fs::read_to_string(path)?;
+    let (before, after) =
+        text.split_once(blank).ok_or(format!("{}: no {blank}", path.display()))?;
+    Ok(fs::write(path, [before, value, after].concat())?)
+}
+
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    files(from)?.into_iter().try_for_each(|name| {
+        to.join(&name).parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::copy(from.join(&name), to.join(&name)).map(drop)
+    })
+}
+
+/// The files under `folder`, as relative URLs in order.
+fn files(folder: &Path) -> io::Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if entry.path().is_dir() {
+            names.extend(files(&entry.path())?.iter().map(|inner| format!("{name}/{inner}")));
+        } else {
+            names.push(name);
+        }
+    }
+    names.sort();
+    Ok(names)
+}
