@@ -34,9 +34,14 @@ impl<R: Read> Source<R> {
         &self.text[self.at..]
     }
 
+    /// As much of [`Source::rest`] as is always there.
+    pub fn ahead(&self) -> &str {
+        head(self.rest(), LOOKAHEAD)
+    }
+
     /// The rest of this line, or the start of it if it is very long.
     pub fn rest_of_line(&self) -> &str {
-        let text = head(self.rest(), LOOKAHEAD);
+        let text = self.ahead();
         text.split_once('\n').map_or(text, |(line, _)| line)
     }
 

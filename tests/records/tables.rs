@@ -90,3 +90,22 @@ fn every_line_is_a_game_when_the_user_says_so() {
         games.iter().map(|game| game.as_ref().map(|it| it.moves().len()).ok()).collect();
     assert_eq!(plies, [Some(2), Some(1), Some(2), None, None, None]);
 }
+
+#[test]
+fn a_cell_in_quotes_may_hold_a_line_break_in_any_row_and_column() {
+    let rows = [["Ann", "Bo", "1-0", "h2e2 h9g7"], ["Cy", "Di", "0-1", "c3c4 g6g5"]];
+    for header in ["", "red,black,result,moves\n", "red,black,result,game\n"] {
+        for (row, column) in [0, 1].into_iter().flat_map(|row| [0, 1, 3].map(|it| (row, it))) {
+            for line_end in ["\n", "\r\n"] {
+                let mut cells = rows.map(|row| row.map(String::from));
+                let (first, rest) = rows[row][column].split_once(' ').unwrap_or(("Lý", "Lai"));
+                cells[row][column] = format!("\"{first}\n{rest}\"");
+                let file = header.to_owned() + &cells.map(|row| row.join(",") + "\n").concat();
+                let file = file.replace('\n', line_end);
+                assert_eq!(outlines(&file), ["h2e2 h9g7 1-0", "c3c4 g6g5 0-1"], "{file}");
+                let names = Reader::new(file.as_bytes()).map(|it| it.unwrap().tags().count());
+                assert_eq!(names.collect::<Vec<_>>(), [2, 2], "{file}");
+            }
+        }
+    }
+}

@@ -6,6 +6,7 @@ use super::ahead::DueRow;
 use super::draft::{Draft, kept_as_comment};
 use super::movetext::{self, Layout};
 use super::preface::Preface;
+use super::row::first_row;
 use super::table::Table;
 use super::wording::{Wording, is_move, quotes_moves, row_number, significant, tokens};
 use super::{label, tag};
@@ -128,7 +129,7 @@ impl TextGames {
     fn step(&mut self, source: &mut Source<impl Read>, preface: &mut Preface) -> Option<Start> {
         let (line, number) = (source.rest_of_line(), source.line());
         let offset = |rest: &str| line.len() - rest.len();
-        let position = label::start_position(line);
+        let (position, row) = (label::start_position(line), first_row(source.ahead()));
         if line.is_empty() || line.starts_with(['#', '%']) && position.is_none() {
             preface.add_line("", number, false);
         } else if self.table.as_ref().is_some_and(Table::takes_every_line) {
@@ -143,9 +144,9 @@ impl TextGames {
             return Some(Start::Moves(Layout::Wxf));
         } else if let Some(table) = Table::under_header(source.rest()) {
             self.table = Some(table);
-        } else if self.table.as_ref().is_some_and(|table| table.continues(line)) {
+        } else if self.table.as_ref().is_some_and(|table| table.continues(row)) {
             return Some(Start::Row);
-        } else if let Some(table) = Table::without_header(line) {
+        } else if let Some(table) = Table::without_header(row) {
             self.table = Some(table);
             return Some(Start::Row);
         } else if let Some(found) = position {

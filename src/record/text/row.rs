@@ -139,13 +139,22 @@ pub(super) fn row_end(source: &mut Source<impl Read>) -> usize {
     if source.rest()[..end].matches('"').count().is_multiple_of(2) {
         return end;
     }
-    let text = source.peek(end + MAX_QUOTED_BYTES);
-    let (mut at, mut quotes) = (0, 0);
-    for line in text.split_inclusive('\n') {
-        (at, quotes) = (at + line.len(), quotes + line.matches('"').count());
-        if quotes.is_multiple_of(2) {
-            return at;
-        }
-    }
-    end
+    up_to_closing_quote(source.peek(end + MAX_QUOTED_BYTES)).map_or(end, str::len)
+}
+
+/// The first line of `text`, with those that a cell in quotes carries it over to.
+pub(super) fn first_row(text: &str) -> &str {
+    let line = text.split('\n').next().unwrap_or_default();
+    let opens_cell = line.split(DELIMITERS).any(|cell| cell.starts_with('"'));
+    let row = opens_cell.then(|| up_to_closing_quote(text)).flatten();
+    row.map_or(line, |row| row.trim_end_matches('\n'))
+}
+
+/// The fewest lines that leave no quote open.
+fn up_to_closing_quote(text: &str) -> Option<&str> {
+    let (mut end, mut quotes) = (0, 0);
+    text.split_inclusive('\n').find_map(|line| {
+        (end, quotes) = (end + line.len(), quotes + line.matches('"').count());
+        quotes.is_multiple_of(2).then(|| &text[..end])
+    })
 }

@@ -5,7 +5,7 @@ use std::io::{Empty, Read};
 use super::draft::Draft;
 use super::label::{self, MOVES};
 use super::movetext::{self, Layout};
-use super::row::{DELIMITERS, Row, is_result, row_end, split};
+use super::row::{DELIMITERS, Row, first_row, is_result, row_end, split};
 use super::wording::{Wording, count_moves, is_near_move, row_number};
 use crate::board::excerpt;
 use crate::notation::fen_in_text::find_fen;
@@ -32,10 +32,11 @@ impl Table {
 
     /// The table whose header is the first line of `text`.
     pub fn under_header(text: &str) -> Option<Self> {
-        let mut lines = head(text, 4096).lines();
-        let line =
-            lines.next().filter(|line| line.contains(DELIMITERS) && count_moves(line) == 0)?;
-        let next = lines.find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let (line, rest) = head(text, 4096).split_once('\n').unwrap_or((head(text, 4096), ""));
+        if !line.contains(DELIMITERS) || count_moves(line) > 0 {
+            return None;
+        }
+        let next = first_row(rest.trim_start());
         DELIMITERS.into_iter().filter(|&delimiter| line.contains(delimiter)).find_map(|delimiter| {
             let names = split(line, delimiter).0;
             let tags: Vec<_> = names.iter().filter_map(|name| label::tag_of(name)).collect();
