@@ -81,6 +81,8 @@ def test_another_thread_runs_during_a_search_and_can_stop_it():
 
 @pytest.mark.parametrize("search", [Engine().analyze, Engine().review, chuhe.solve])
 def test_ctrl_c_stops_a_search(search):
+    # A job that a shell starts in the background is born ignoring it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         search(Game("startpos moves h2e2"), time=ENDLESS)
