@@ -61,7 +61,8 @@ test('a review says why, opens again as a review in any language, and is replace
   await shows(page, '#verdict', /败着 · (以车换炮|丢车)/);
   assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['车二进七??', 'mine']);
   await page.locator('#verdict .reply button').first().click();
-  assert.equal(await currentMove(page), '车８进２');
+  // The chariot and the cannon can both take on h7, and a timed review may pick either.
+  assert.match(await currentMove(page), /^(车８进２|炮２平８)$/);
   await review(page);
   const again = await savedPgn(page);
   assert.deepEqual([again.match(/mine/g).length, again.match(/H0-H7\S*\s(\$\d )?\{.*?\}/)[0].match(/Blunder/g).length], [1, 1]);
