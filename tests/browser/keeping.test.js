@@ -89,10 +89,12 @@ test('a game, a set-up and a file with its list outlast the tab', async (t) => {
   await reload(first);
   await first.click('#redo');
   await shows(first, '#games', 'Game 6 of 6');
+  const titles = ['club.pgn', 'Unfinished set-up', 'Red – Chuhe Lv4'];
+  assert.deepEqual(await recentTitles(first), titles);
   await first.close();
 
   const page = await openTab(first.context());
-  assert.deepEqual(await recentTitles(page), ['club.pgn', 'Unfinished set-up', 'Red – Chuhe Lv4']);
+  assert.deepEqual(await recentTitles(page), titles);
   await reopen(page, 'club.pgn');
   await page.click('#previous-game');
   await shows(page, '#players', 'i3i4');

@@ -34,6 +34,8 @@ function labelOf(game) {
 export class Archive {
   /** @type {{game?: Game, draft?: Draft}} */
   #seen = {};
+  /** That of the last write. It always grows, as two may fall in one millisecond. */
+  #time = 0;
   /** @type {(isKept: boolean) => void} */
   onWritten = () => {};
 
@@ -44,15 +46,29 @@ export class Archive {
 
   /** @param {History} history */
   follow({ state, future }) {
-    const { game, draft } = state;
-    if (game !== this.#seen.game && !isBlank(game)) {
-      const [slot, size] = [slotOf(game), depthFirst(game.nodes).length];
-      // Undoing all the way to an earlier game must not wear this one down to nothing.
-      const isUndone = future.length > 0 && slot === game.id && size < (this.slots[slot]?.size ?? 0);
-      if (!isUndone) this.#put(slot, size, labelOf(game), { pack: pack({ ...state, draft: undefined, isSettingUp: false }) }, game.source?.file);
-    }
+    // What is in view is written last, so that it heads the list.
+    if (!state.isSettingUp) this.#keepDraft(state.draft);
+    this.#keepGame(state, future.length > 0);
+    if (state.isSettingUp) this.#keepDraft(state.draft);
+    this.#seen = { game: state.game, draft: state.draft };
+  }
+
+  /**
+   * @param {State} state
+   * @param {boolean} canRedo
+   */
+  #keepGame(state, canRedo) {
+    const { game } = state;
+    if (game === this.#seen.game || isBlank(game)) return;
+    const [slot, size] = [slotOf(game), depthFirst(game.nodes).length];
+    // Undoing all the way to an earlier game must not wear this one down to nothing.
+    const isUndone = canRedo && slot === game.id && size < (this.slots[slot]?.size ?? 0);
+    if (!isUndone) this.#put(slot, size, labelOf(game), { pack: pack({ ...state, draft: undefined, isSettingUp: false }) }, game.source?.file);
+  }
+
+  /** @param {Draft} [draft] */
+  #keepDraft(draft) {
     if (draft !== this.#seen.draft && draft?.isTouched) this.#put(draft.id, 0, { kind: 'draft', tags: [], result: '*', plies: 0 }, { draft });
-    this.#seen = { game, draft };
   }
 
   /**
@@ -65,7 +81,8 @@ export class Archive {
   #put(slot, size, label, work, file) {
     const [old, key] = [this.slots[slot], newId()];
     this.slots[slot] = { key, size };
-    shelf.put({ ...label, key, time: Date.now() }, work, file, old?.key).then(() => this.onWritten(true), () => this.onWritten(false));
+    this.#time = Math.max(Date.now(), this.#time + 1);
+    shelf.put({ ...label, key, time: this.#time }, work, file, old?.key).then(() => this.onWritten(true), () => this.onWritten(false));
   }
 
   /**
