@@ -60,7 +60,10 @@ test('a review says why, opens again as a review in any language, and is replace
   await pickBlunder(page);
   await shows(page, '#verdict', /败着 · (以车换炮|丢车)/);
   assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['车二进七??', 'mine']);
-  await page.locator('#verdict .reply button').first().click();
+  const reply = page.locator('#verdict .reply button').first();
+  const offered = await reply.textContent();
+  await reply.click();
+  assert.equal(await currentMove(page), offered);
   // The chariot and the cannon can both take on h7, and a timed review may pick either.
   assert.match(await currentMove(page), /^(车８进２|炮２平８)$/);
   await review(page);
