@@ -83,9 +83,9 @@ impl Searcher {
     /// Changes the evaluation. If it is a different one, every earlier search is forgotten.
     pub fn set_evaluator(&mut self, evaluator: Evaluator) {
         if self.evaluator != evaluator {
-            self.evaluator = evaluator;
             self.clear();
         }
+        self.evaluator = evaluator;
     }
 
     /// Changes what is known without a search, and forgets every earlier one.

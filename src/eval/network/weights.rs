@@ -46,7 +46,7 @@ impl Scaling {
 }
 
 /// The weights of a network. Its clones share them.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Eq)]
 pub struct Network {
     pub(super) shape: Shape,
     pub(super) scaling: Scaling,
@@ -73,6 +73,14 @@ impl Network {
     #[doc(hidden)]
     pub fn parts(&self) -> (Shape, Scaling, Vec<[i16; BLOCK]>) {
         (self.shape, self.scaling, self.blocks.iter().map(|block| block.0).collect())
+    }
+}
+
+impl PartialEq for Network {
+    /// Each search asks whether its network has changed, so a clone is known without reading it.
+    fn eq(&self, other: &Self) -> bool {
+        (self.shape, self.scaling) == (other.shape, other.scaling)
+            && (Arc::ptr_eq(&self.blocks, &other.blocks) || self.blocks == other.blocks)
     }
 }
 
