@@ -51,7 +51,8 @@ test('markup appears as text; a review finds the blunder, outlasts a reload and 
 
 test('a review says why, opens again as a review in any language, and is replaced by the next', async (t) => {
   const page = await visit(t);
-  await load(page, BLUNDER.replace('h0h7', 'h0h7! {mine}'));
+  // With the cannon off its rank, only the chariot can take on h7.
+  await load(page, BLUNDER.replace('g6g5', 'b7b6').replace('h0h7', 'h0h7! {mine}'));
   await review(page);
   const pgn = await savedPgn(page);
   await page.click('#undo');
@@ -60,12 +61,8 @@ test('a review says why, opens again as a review in any language, and is replace
   await pickBlunder(page);
   await shows(page, '#verdict', /败着 · (以车换炮|丢车)/);
   assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['车二进七??', 'mine']);
-  const reply = page.locator('#verdict .reply button').first();
-  const offered = await reply.textContent();
-  await reply.click();
-  assert.equal(await currentMove(page), offered);
-  // The chariot and the cannon can both take on h7, and a timed review may pick either.
-  assert.match(await currentMove(page), /^(车８进２|炮２平８)$/);
+  await page.locator('#verdict .reply button').first().click();
+  assert.equal(await currentMove(page), '车８进２');
   await review(page);
   const again = await savedPgn(page);
   assert.deepEqual([again.match(/mine/g).length, again.match(/H0-H7\S*\s(\$\d )?\{.*?\}/)[0].match(/Blunder/g).length], [1, 1]);
