@@ -164,7 +164,7 @@ fn network(bytes: &[u8]) {
     }
     let Some((&[width, low, high], weights)) = bytes.split_first_chunk() else { return };
     let plain = Size::plain(BLOCK * (1 + usize::from(width) % 3));
-    let full = Size { input_buckets: 4, hidden: HIDDEN, ..plain };
+    let full = Size { input_buckets: 4, hidden: HIDDEN, is_extended: true, ..plain };
     let shape = Shape::new(if width < 192 { plain } else { full }).expect("the size is valid");
     let mut weights = weights.as_chunks().0.iter().copied().map(i16::from_le_bytes).cycle();
     let blocks: Vec<[i16; BLOCK]> =

@@ -5,7 +5,7 @@ use crate::board::{Color, Kind, Piece, Position, Square, SquareSet};
 use crate::movegen::attacks;
 
 /// The squares that each piece of a pair reaches. A missing one reaches none.
-type Pair = [SquareSet; 2];
+pub(super) type Pair = [SquareSet; 2];
 
 /// The squares that one side attacks or defends.
 pub(crate) struct Reach {
@@ -14,7 +14,7 @@ pub(crate) struct Reach {
     pub horses: Pair,
     pub cannons: SquareSet,
     /// Where the cannons can move to, which is not where they attack.
-    pub cannon_moves: SquareSet,
+    pub cannon_moves: Pair,
     pub chariots: Pair,
     pub all: SquareSet,
 }
@@ -60,11 +60,9 @@ impl Reach {
             small |= attacks::elephant(position, from) & home;
         }
         let horses = pair!(position, us, Horse, |from| attacks::horse(position, from));
-        let (mut cannons, mut cannon_moves) = (SquareSet::EMPTY, SquareSet::EMPTY);
-        for from in position.pieces(us, Kind::Cannon) {
-            cannons |= attacks::cannon_fire(position, from);
-            cannon_moves |= attacks::cannon(position, from);
-        }
+        let cannons =
+            both(pair!(position, us, Cannon, |from| attacks::cannon_fire(position, from)));
+        let cannon_moves = pair!(position, us, Cannon, |from| attacks::cannon(position, from));
         let chariots = pair!(position, us, Chariot, |from| attacks::chariot(position, from));
         let all = small | both(horses) | cannons | both(chariots) | general_steps(position, us);
         Self { small, horses, cannons, cannon_moves, chariots, all }

@@ -85,6 +85,7 @@ impl Searcher {
         if self.evaluator != evaluator {
             self.clear();
         }
+        // Even an equal one, so that the next comparison needs only its address.
         self.evaluator = evaluator;
     }
 

@@ -68,6 +68,12 @@ impl Games {
         Ok(games)
     }
 
+    /// Learns from all of its own games, and is judged on all of `others`.
+    pub fn hold_out(&mut self, others: Self) {
+        self.training.append(&mut self.held_out);
+        self.held_out.extend(others.training.into_iter().chain(others.held_out));
+    }
+
     /// The positions to learn from, quiet or not.
     pub fn positions(&self) -> usize {
         self.training.iter().map(|game| game.moves.len()).sum()
@@ -78,11 +84,11 @@ impl Games {
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Labels {
     /// The game's result counts for this many percent of the target, the scores for the rest.
-    #[arg(long, default_value_t = 15, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=100))]
     pub result_percent: u8,
     /// A score counts for this many percent of the one a ply before it. With 0, only a position's
     /// own does.
-    #[arg(long, default_value_t = 80, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, default_value_t = 70, value_parser = clap::value_parser!(u8).range(..=100))]
     pub hindsight_percent: u8,
 }
 

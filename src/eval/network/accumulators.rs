@@ -4,6 +4,7 @@ use super::inputs::{self, Input};
 use super::kernel::Block;
 use super::output;
 use super::perspective::Perspective;
+use super::ray_sums::RaySums;
 use super::relations::relations;
 use super::weights::Network;
 use crate::board::{Color, Kind, Position, Undo};
@@ -23,6 +24,8 @@ struct Ply {
     is_turning_point: bool,
     /// By side, the perspective in which its sums are right, if they have been worked out.
     summed: [Option<Perspective>; 2],
+    /// Its rays have been summed.
+    has_rays: bool,
 }
 
 pub struct Accumulators<'a> {
@@ -30,6 +33,7 @@ pub struct Accumulators<'a> {
     /// For each ply that has been reached, Red's view and then Black's.
     sums: Vec<Block>,
     plies: Box<[Ply; PLIES]>,
+    rays: RaySums,
     /// Room for the sums with the relations in them: the mover's view, and then the other.
     layer: Vec<Block>,
 }
@@ -37,7 +41,8 @@ pub struct Accumulators<'a> {
 impl<'a> Accumulators<'a> {
     pub fn new(network: &'a Network) -> Self {
         let layer = vec![Block::ZERO; 2 * network.shape.row()];
-        Self { network, sums: Vec::new(), plies: Box::new([Ply::default(); PLIES]), layer }
+        let plies = Box::new([Ply::default(); PLIES]);
+        Self { network, sums: Vec::new(), plies, rays: RaySums::default(), layer }
     }
 
     #[inline(always)]
@@ -49,6 +54,7 @@ impl<'a> Accumulators<'a> {
             is_turning_point: piece.kind() == Kind::General
                 || captured.is_some_and(|victim| victim.kind() == Kind::Chariot),
             summed: [None; 2],
+            has_rays: false,
         };
     }
 
@@ -62,6 +68,7 @@ impl<'a> Accumulators<'a> {
     pub fn value(&mut self, ply: usize, position: &Position) -> i32 {
         if self.sums.len() < (ply + 1) * self.layer.len() {
             self.sums.resize((ply + 1) * self.layer.len(), Block::ZERO);
+            self.rays.grow(self.network.shape, ply + 1);
         }
         cpu::vectorised(
             #[inline(always)]
@@ -73,6 +80,12 @@ impl<'a> Accumulators<'a> {
                 ];
                 for (side, perspective) in views {
                     self.update(ply, position, side, perspective);
+                }
+                if shape.size().is_extended {
+                    // Any position would do as a start; the parent or a sibling differs least.
+                    let has_parent = ply > 0 && self.plies[(ply - 1) % PLIES].has_rays;
+                    self.rays.update(self.network, ply - usize::from(has_parent), ply, position);
+                    self.plies[ply % PLIES].has_rays = true;
                 }
                 self.add_relations(ply, position, views);
                 let worth = output::score(self.network, position, &self.layer);
@@ -157,18 +170,22 @@ impl<'a> Accumulators<'a> {
         let (Network { shape, blocks, .. }, row) = (self.network, self.network.shape.row());
         let (ours, theirs) = (self.start(ply, views[0].0), self.start(ply, views[1].0));
         let (ours, theirs) = (&self.sums[ours..][..row], &self.sums[theirs..][..row]);
-        let found = relations(position);
+        let found = relations(position, shape.size().is_extended);
         for part in 0..row {
             let (mut ours, mut theirs) = (ours[part], theirs[part]);
             if part < shape.relation_row() {
                 let weights = |view: usize, input: Input| {
                     blocks[shape.relation(views[view].1.relation(input)).start + part]
                 };
+                let rays = self.rays.at(*shape, ply, part);
+                (ours, theirs) =
+                    (ours + rays[views[0].0.index()], theirs + rays[views[1].0.index()]);
                 for &input in &found {
                     (ours, theirs) = (ours + weights(0, input), theirs + weights(1, input));
                 }
             }
-            (self.layer[part], self.layer[row + part]) = (ours, theirs);
+            self.layer[part] = ours.rounded(shape.fine_bits());
+            self.layer[row + part] = theirs.rounded(shape.fine_bits());
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
-use super::inputs::INPUTS;
+use super::inputs::{INPUTS, PLACEMENTS, VACANT};
 use super::kernel::Block;
 use super::shape::{BLOCK, BUCKETS, Shape, Size};
 use super::weights::{Network, Scaling};
@@ -14,7 +14,7 @@ use crate::checksum::checksum;
 const MAGIC: &[u8; 8] = b"CHUHE-NN";
 const VERSION: u16 = 2;
 /// Above the largest network, so that a wrong file is not read whole.
-const MAX_BYTES: u64 = 16 << 20;
+const MAX_BYTES: u64 = 32 << 20;
 const BUILT_IN: &[u8] = include_bytes!("built-in.nnue");
 
 /// Why a file is not a network.
@@ -94,8 +94,9 @@ fn decode(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> Result<Network, Ne
     }
     let [inputs, width, buckets, score, relation_width, input_buckets, hidden, readout] =
         header.map(usize::from);
-    let shape = Shape::new(Size { width, relation_width, input_buckets, hidden })
-        .filter(|_| inputs == INPUTS && buckets == BUCKETS && readout > 0)
+    let is_extended = inputs == INPUTS;
+    let shape = Shape::new(Size { width, relation_width, input_buckets, hidden, is_extended })
+        .filter(|shape| inputs == shape.inputs() && buckets == BUCKETS && readout > 0)
         .ok_or(NetworkError::Shape)?;
     if weights.len() != shape.blocks() * BLOCK {
         return Err(NetworkError::Length);
@@ -104,16 +105,22 @@ fn decode(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> Result<Network, Ne
         return Err(NetworkError::Checksum);
     }
     let blocks = weights.as_chunks().0.iter().map(|block| Block(block.map(i16::from_le_bytes)));
+    let mut blocks: Arc<[Block]> = blocks.collect();
+    if is_extended {
+        let vacant = shape.relation(usize::from(VACANT) - PLACEMENTS).start..shape.biases().start;
+        Arc::make_mut(&mut blocks)[vacant].fill(Block::ZERO);
+    }
     let scaling = Scaling { score: score as u16, readout: readout as u16 };
-    Ok(Network::new(shape, scaling, blocks.collect()))
+    Ok(Network::new(shape, scaling, blocks))
 }
 
 /// The file of a network.
 #[cfg(any(test, feature = "lab"))]
 pub fn encode(shape: Shape, scaling: Scaling, blocks: &[[i16; BLOCK]]) -> Vec<u8> {
-    let Size { width, relation_width, input_buckets, hidden } = shape.size();
+    let Size { width, relation_width, input_buckets, hidden, .. } = shape.size();
     let (score, readout) = (scaling.score.into(), scaling.readout.into());
-    let header = [INPUTS, width, BUCKETS, score, relation_width, input_buckets, hidden, readout];
+    let header =
+        [shape.inputs(), width, BUCKETS, score, relation_width, input_buckets, hidden, readout];
     let header = header.into_iter().flat_map(|number| (number as u16).to_le_bytes());
     let weights = blocks.as_flattened().iter().flat_map(|weight| weight.to_le_bytes());
     let body: Vec<u8> = header.chain(weights).collect();

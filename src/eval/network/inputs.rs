@@ -11,8 +11,10 @@ pub type Input = u16;
 
 /// The inputs for pieces on squares come first.
 pub const PLACEMENTS: usize = 2 * POSTS;
-/// The number of inputs.
-pub const INPUTS: usize = 2 * PALACE.end();
+/// The inputs that every network has.
+pub const BASIC_INPUTS: usize = 2 * PALACE.end();
+/// The inputs of an extended network.
+pub const INPUTS: usize = 2 * NO_RAY.end();
 
 /// The input for `piece` on a square where it can stand.
 #[inline(always)]
@@ -66,6 +68,33 @@ pub(super) const CHECKS: Relation = BLOCKER.then(8, 4);
 /// A rank of the enemy's palace from its back, by a bit for each square under attack.
 pub(super) const PALACE: Relation = CHECKS.then(3, 8);
 
+/// A cannon at home or across the river, by the empty squares that it can go to unattacked.
+pub(super) const CANNON_ROOM: Relation = PALACE.then(2, 18);
+/// The side's own piece under attack, by its kind and square; then 1 if it is defended.
+pub(super) const VICTIM: Relation = CANNON_ROOM.then(POSTS, 2);
+/// Bits for an undefended horse, chariot and cannon at home; then for the same across the river.
+pub(super) const LOOSE: Relation = VICTIM.then(8, 8);
+/// The numbers of horses, chariots and cannons in base 3; then the enemy's advisors and elephants.
+pub(super) const SIEGE: Relation = LOOSE.then(27, 9);
+/// A chariot's ray forward, back or sideways, and then a cannon's; by the first two pieces on it.
+pub(super) const RAY: Relation = SIEGE.then(6, SEEN * SEEN);
+/// A cannon's ray that has a third piece, by the second and the third.
+pub(super) const CANNON_TARGET: Relation = RAY.then(3, SEEN * SEEN);
+const NO_RAY: Relation = CANNON_TARGET.then(1, 1);
+
+/// On a ray, a piece is twice its kind, plus 1 if it is the enemy's. This is the edge of the board.
+pub(super) const NO_PIECE: u8 = Piece::COUNT as u8;
+/// The values of a piece on a ray.
+pub(super) const SEEN: usize = Piece::COUNT + 1;
+/// Stands for a ray that is not there. It is the last input, and its weights are read as zero.
+pub(super) const VACANT: Input = NO_RAY.at(Color::Red, 0, 0);
+
+/// The input for `piece` under attack on `square`.
+#[inline(always)]
+pub(super) const fn victim(piece: Piece, square: Square, is_defended: bool) -> Input {
+    VICTIM.at(piece.color(), post(piece, square), is_defended as usize)
+}
+
 /// Each input as it is, and as it becomes when the board is reflected left to right.
 pub(super) static IMAGES: [[Input; INPUTS]; 2] = [PLAIN, mirrored()];
 
@@ -77,7 +106,10 @@ const fn mirrored() -> [Input; INPUTS] {
         let (piece, square) =
             (Piece::ALL[index / Square::COUNT], Square::at(index % Square::COUNT));
         if can_stand(piece, square) {
-            images[placement(piece, square) as usize] = placement(piece, square.mirrored());
+            let image = square.mirrored();
+            images[placement(piece, square) as usize] = placement(piece, image);
+            images[victim(piece, square, false) as usize] = victim(piece, image, false);
+            images[victim(piece, square, true) as usize] = victim(piece, image, true);
         }
         index += 1;
     }

@@ -1,8 +1,8 @@
 //! The network (NNUE): a wide layer that sees the board from both sides, in integers.
 //!
 //! Each neuron sums a weight for every piece on its square, which a move changes by a few terms.
-//! The first neurons also see how the pieces bear on each other, which is worked out afresh for
-//! each position. `docs/network.md` has the reasons and the file format.
+//! The first neurons also see how the pieces bear on each other, which is worked out for each
+//! position. `docs/network.md` has the reasons and the file format.
 
 mod accumulators;
 mod file;
@@ -10,6 +10,8 @@ mod inputs;
 mod kernel;
 mod output;
 mod perspective;
+mod ray_sums;
+mod rays;
 mod relations;
 mod shape;
 #[cfg(test)]
@@ -24,8 +26,9 @@ pub use weights::Network;
 #[cfg(feature = "lab")]
 pub mod training {
     pub use super::file::encode;
-    pub use super::inputs::{INPUTS, Input, PLACEMENTS, placement, placements};
+    pub use super::inputs::{BASIC_INPUTS, Input, PLACEMENTS, placement, placements};
     pub use super::perspective::Perspective;
+    pub use super::rays::Rays;
     pub use super::relations::relations;
     pub use super::shape::{BLOCK, BUCKETS, HIDDEN, Shape, Size, bucket};
     pub use super::weights::Scaling;

@@ -4,22 +4,26 @@
 
 use arrayvec::ArrayVec;
 
-use super::inputs::{BLOCKER, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, PALACE, THREAT};
+use super::inputs::{
+    self, BLOCKER, CANNON_ROOM, CHARIOT_ROOM, CHECKS, HORSE_ROOM, Input, LINED_UP, LOOSE, PALACE,
+    Relation, SIEGE, THREAT,
+};
 use crate::board::geometry::{cross, horse_ring, path};
 use crate::board::{Color, Kind, Position, Square, SquareSet};
-use crate::eval::reach::{Reach, both, general_steps};
+use crate::eval::reach::{Pair, Reach, both, general_steps};
 use crate::movegen::attacks;
 
-/// A side has at most 4 of room, 4 of the palace, 15 threats, 5 lines and 8 blockers.
-type Found = ArrayVec<Input, 72>;
+/// A side has at most 6 of room, 4 of the palace, 30 of threats, 5 lines, 8 blockers and 2 of its army.
+type Found = ArrayVec<Input, 110>;
 
-/// Every relation that holds in `position`.
+/// Every relation that holds in `position`, for a basic or an extended network, but for the rays.
 #[inline(always)]
-pub fn relations(position: &Position) -> Found {
+pub fn relations(position: &Position, is_extended: bool) -> Found {
     let (red, black) = (Reach::of(position, Color::Red), Reach::of(position, Color::Black));
     let mut found = Found::new();
-    Side { position, us: Color::Red, ours: &red, theirs: &black }.describe(&mut found);
-    Side { position, us: Color::Black, ours: &black, theirs: &red }.describe(&mut found);
+    Side { position, us: Color::Red, ours: &red, theirs: &black, is_extended }.describe(&mut found);
+    Side { position, us: Color::Black, ours: &black, theirs: &red, is_extended }
+        .describe(&mut found);
     found
 }
 
@@ -28,31 +32,49 @@ struct Side<'a> {
     us: Color,
     ours: &'a Reach,
     theirs: &'a Reach,
+    is_extended: bool,
 }
 
 impl Side<'_> {
     #[inline(always)]
     fn describe(&self, found: &mut Found) {
         let safe = !(self.position.army(self.us) | self.theirs.all);
-        self.room(safe, found);
+        self.room(Kind::Horse, self.ours.horses, HORSE_ROOM, safe, found);
+        self.room(Kind::Chariot, self.ours.chariots, CHARIOT_ROOM, safe, found);
         self.palace(safe, found);
         self.threats(found);
         self.lines(found);
+        if self.is_extended {
+            let empty = safe - self.position.occupied();
+            self.room(Kind::Cannon, self.ours.cannon_moves, CANNON_ROOM, empty, found);
+            self.army(found);
+        }
     }
 
     #[inline(always)]
-    fn room(&self, safe: SquareSet, found: &mut Found) {
-        let &Self { position, us, ours, .. } = self;
-        for (kind, reach, relation) in
-            [(Kind::Horse, ours.horses, HORSE_ROOM), (Kind::Chariot, ours.chariots, CHARIOT_ROOM)]
-        {
-            let mut squares = position.pieces(us, kind).into_iter();
-            for reach in reach {
-                let Some(square) = squares.next() else { break };
-                let is_across = usize::from(square.territory() != us);
-                found.push(relation.at(us, is_across, (reach & safe).len() as usize));
-            }
+    fn room(&self, kind: Kind, moves: Pair, table: Relation, safe: SquareSet, found: &mut Found) {
+        let mut squares = self.position.pieces(self.us, kind).into_iter();
+        for moves in moves {
+            let Some(square) = squares.next() else { break };
+            let is_across = usize::from(square.territory() != self.us);
+            found.push(table.at(self.us, is_across, (moves & safe).len() as usize));
         }
+    }
+
+    #[inline(always)]
+    fn army(&self, found: &mut Found) {
+        let &Self { position, us, ours, .. } = self;
+        let (mut strength, mut at_home, mut across) = (0, 0, 0);
+        for kind in [Kind::Horse, Kind::Chariot, Kind::Cannon] {
+            let pieces = position.pieces(us, kind);
+            let is_loose = |side: Color| (pieces - ours.all).intersects(SquareSet::territory(side));
+            strength = 3 * strength + pieces.len() as usize;
+            at_home = 2 * at_home + usize::from(is_loose(us));
+            across = 2 * across + usize::from(is_loose(!us));
+        }
+        let guards = |kind: Kind| position.pieces(!us, kind).len() as usize;
+        found.push(LOOSE.at(us, at_home, across));
+        found.push(SIEGE.at(us, strength, 3 * guards(Kind::Advisor) + guards(Kind::Elephant)));
     }
 
     #[inline(always)]
@@ -62,8 +84,9 @@ impl Side<'_> {
         let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
         let mut checks = can_check(both(ours.horses), horse_ring(general));
         // Most of the time no safe square is in line with the general.
-        if ((ours.cannon_moves | both(ours.chariots)) & safe).intersects(cross(general)) {
-            checks |= can_check(ours.cannon_moves, attacks::cannon_posts(position, general)) << 1
+        if ((both(ours.cannon_moves) | both(ours.chariots)) & safe).intersects(cross(general)) {
+            checks |= can_check(both(ours.cannon_moves), attacks::cannon_posts(position, general))
+                << 1
                 | can_check(both(ours.chariots), attacks::chariot(position, general)) << 2;
         }
         let steps = general_steps(position, !us) - position.army(!us) - ours.all;
@@ -76,7 +99,7 @@ impl Side<'_> {
 
     #[inline(always)]
     fn threats(&self, found: &mut Found) {
-        let &Self { position, us, ours, theirs } = self;
+        let &Self { position, us, ours, theirs, is_extended } = self;
         // These are attacked all the time, to little effect.
         let guarded_soldiers = position.pieces(!us, Kind::Soldier) & theirs.all;
         let victims = position.army(!us) - position.pieces(!us, Kind::General) - guarded_soldiers;
@@ -85,8 +108,11 @@ impl Side<'_> {
         for victim in victims & ours.all {
             let misses = |reach: SquareSet| usize::from(!reach.contains(victim));
             let class = misses(ours.small) + misses(by_horse) + misses(by_cannon);
-            let kind = position.occupant(victim).index() / 2;
-            found.push(THREAT.at(us, kind - 1, 2 * class + 1 - misses(theirs.all)));
+            let (piece, is_defended) = (position.occupant(victim), theirs.all.contains(victim));
+            found.push(THREAT.at(us, piece.index() / 2 - 1, 2 * class + usize::from(is_defended)));
+            if is_extended {
+                found.push(inputs::victim(piece, victim, is_defended));
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::inputs::{INPUTS, PLACEMENTS};
+use super::inputs::{BASIC_INPUTS, INPUTS, PLACEMENTS};
 use crate::board::Position;
 use crate::eval::classical::phase;
 
@@ -31,13 +31,15 @@ pub struct Size {
     pub input_buckets: usize,
     /// 0 or [`HIDDEN`].
     pub hidden: usize,
+    /// Whether it has all the inputs, or only the basic ones.
+    pub is_extended: bool,
 }
 
 impl Size {
     /// The least of everything but the width, which is all that version 1 of the file holds.
     #[cfg(any(test, feature = "lab"))]
     pub const fn plain(width: usize) -> Self {
-        Self { width, relation_width: BLOCK, input_buckets: 1, hidden: 0 }
+        Self { width, relation_width: BLOCK, input_buckets: 1, hidden: 0, is_extended: false }
     }
 }
 
@@ -48,7 +50,7 @@ pub struct Shape(Size);
 impl Shape {
     /// For this size, if the format allows it.
     pub const fn new(size: Size) -> Option<Self> {
-        let Size { width, relation_width, input_buckets, hidden } = size;
+        let Size { width, relation_width, input_buckets, hidden, .. } = size;
         let fits = width.is_multiple_of(BLOCK)
             && relation_width.is_multiple_of(BLOCK)
             && 0 < relation_width
@@ -63,6 +65,19 @@ impl Shape {
     #[inline(always)]
     pub const fn size(self) -> Size {
         self.0
+    }
+
+    /// The number of inputs.
+    #[inline(always)]
+    pub const fn inputs(self) -> usize {
+        if self.0.is_extended { INPUTS } else { BASIC_INPUTS }
+    }
+
+    /// How much finer than a neuron the first layer's weights are. With the extended inputs a sum
+    /// has about a hundred terms, whose rounding would add up.
+    #[inline(always)]
+    pub const fn fine_bits(self) -> u32 {
+        if self.0.is_extended { 2 } else { 0 }
     }
 
     /// The blocks of one side's view.
@@ -98,7 +113,7 @@ impl Shape {
     /// The biases of the first layer.
     #[inline(always)]
     pub const fn biases(self) -> Range<usize> {
-        span(self.relation(INPUTS - PLACEMENTS).start, self.row())
+        span(self.relation(self.inputs() - PLACEMENTS).start, self.row())
     }
 
     /// The weights from the mover's view and then the other's. `reader` 0 is the output, and from 1

@@ -32,7 +32,7 @@ impl Scaling {
     #[cfg(feature = "lab")]
     pub fn unit(self, shape: Shape, block: usize) -> f32 {
         let unit = match block {
-            _ if block < shape.biases().end => UNIT.into(),
+            _ if block < shape.biases().end => i32::from(UNIT) << shape.fine_bits(),
             _ if (0..BUCKETS).any(|it| shape.readout(it, 0).contains(&block)) => {
                 self.readout.into()
             }

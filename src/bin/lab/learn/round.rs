@@ -15,7 +15,7 @@ use super::record::Outcome;
 use crate::labels::{Games, Labels};
 use crate::selfplay::{Series, Starts};
 use crate::shard::{self, Writer};
-use crate::train::{Model, Recipe, Trainer, fraction};
+use crate::train::{CONTINUING_RATE, Model, Recipe, Trainer, fraction};
 use crate::{Failure, write_whole};
 
 /// The shards of each step, which the threads share out. It keeps the games apart from `--jobs`.
@@ -25,10 +25,10 @@ const SHARDS: u64 = 16;
 #[derive(clap::Args)]
 pub struct Plan {
     /// The positions that self-play adds in a round.
-    #[arg(long, default_value_t = 5_000_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 20_000_000, value_parser = value_parser!(u64).range(1..))]
     positions: u64,
     /// In self-play, no iteration starts after this many nodes of a move.
-    #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(1..1 << 40))]
+    #[arg(long, default_value_t = 100, value_parser = value_parser!(u64).range(1..1 << 40))]
     nodes: u64,
     /// Train on about this many of the latest positions, if so many are at hand.
     #[arg(long, default_value_t = 100_000_000, value_parser = value_parser!(u64).range(1..))]
@@ -36,13 +36,13 @@ pub struct Plan {
     #[command(flatten)]
     labels: Labels,
     /// The passes over them.
-    #[arg(long, default_value_t = 2, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
     /// The learning rate.
-    #[arg(long, default_value_t = 0.001, value_parser = fraction)]
+    #[arg(long, default_value_t = CONTINUING_RATE, value_parser = fraction)]
     rate: f32,
     /// The decay of the inputs' weights, as a share of the rate.
-    #[arg(long, default_value_t = 0.05, value_parser = fraction)]
+    #[arg(long, default_value_t = 0.2, value_parser = fraction)]
     decay: f32,
     /// The pairs of games between the candidate and the best network. They are trained on too.
     #[arg(long, default_value_t = 400, value_parser = value_parser!(u64).range(1..1 << 32))]

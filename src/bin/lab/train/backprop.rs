@@ -1,5 +1,7 @@
 //! The forward pass and backpropagation, for one sample at a time.
 
+use std::array;
+
 use chuhe::eval::training::{self, BLOCK, HIDDEN, Shape};
 
 use super::block::{Block, dot};
@@ -24,22 +26,21 @@ impl Pass {
     /// The score for the side to move.
     #[inline(always)]
     pub fn forward(&mut self, Model { shape, blocks }: &Model, sample: Sample) -> f32 {
-        for part in 0..shape.row() {
-            let mut sums = [blocks[shape.biases().start + part]; 2];
-            each_row(
-                *shape,
-                sample,
-                part,
-                #[inline(always)]
-                |view, block| sums[view].add(&blocks[block]),
-            );
-            for (view, sums) in sums.iter().enumerate() {
-                let place = view * shape.row() + part;
-                let (clipped, squared) = (&mut self.clipped[place], &mut self.squared[place]);
-                for lane in 0..BLOCK {
-                    clipped.0[lane] = sums.0[lane].clamp(0.0, 1.0);
-                    squared.0[lane] = clipped.0[lane] * clipped.0[lane];
-                }
+        for view in 0..2 {
+            for part in 0..shape.row() {
+                let (mut sums, place) =
+                    (blocks[shape.biases().start + part], view * shape.row() + part);
+                each_row(
+                    *shape,
+                    sample,
+                    [view, part],
+                    #[inline(always)]
+                    |block| sums.add(&blocks[block]),
+                );
+                let clipped = Block(array::from_fn(|lane| sums.0[lane].clamp(0.0, 1.0)));
+                self.squared[place] =
+                    Block(array::from_fn(|lane| clipped.0[lane] * clipped.0[lane]));
+                self.clipped[place] = clipped;
             }
         }
         let mut output = dot(&self.squared, &blocks[shape.readout(sample.bucket, 0)])
@@ -75,10 +76,9 @@ impl Pass {
             count += usize::from(is_live);
         }
 
-        for part in 0..shape.row() {
-            let mut of_sums = [Block::ZERO; 2];
-            for (view, of_sums) in of_sums.iter_mut().enumerate() {
-                let place = view * shape.row() + part;
+        for view in 0..2 {
+            for part in 0..shape.row() {
+                let (mut of_sums, place) = (Block::ZERO, view * shape.row() + part);
                 let (clipped, squared) = (self.clipped[place], self.squared[place]);
                 for &(start, slope) in &readers[..count] {
                     slopes[start + place].add_scaled(slope, &squared);
@@ -88,30 +88,28 @@ impl Pass {
                     of_sums.0[lane] *=
                         if clipped.0[lane] < 1.0 { 2.0 * clipped.0[lane] } else { 0.0 };
                 }
-                slopes[shape.biases().start + part].add(of_sums);
+                slopes[shape.biases().start + part].add(&of_sums);
+                each_row(
+                    *shape,
+                    sample,
+                    [view, part],
+                    #[inline(always)]
+                    |block| slopes[block].add(&of_sums),
+                );
             }
-            each_row(
-                *shape,
-                sample,
-                part,
-                #[inline(always)]
-                |view, block| slopes[block].add(&of_sums[view]),
-            );
         }
         error * error
     }
 }
 
-/// Hands `visit` each view and block that adds to one part of the first layer.
+/// Hands `visit` each block that adds to one part of one view. One such sum fits the registers.
 #[inline(always)]
-fn each_row(shape: Shape, sample: Sample, part: usize, mut visit: impl FnMut(usize, usize)) {
-    for &[ours, theirs] in sample.placements {
-        visit(0, shape.placement(ours.into()).start + part);
-        visit(1, shape.placement(theirs.into()).start + part);
+fn each_row(shape: Shape, sample: Sample, [view, part]: [usize; 2], mut visit: impl FnMut(usize)) {
+    for rows in sample.placements {
+        visit(shape.placement(rows[view].into()).start + part);
     }
-    for &[ours, theirs] in if part < shape.relation_row() { sample.relations } else { &[] } {
-        visit(0, shape.relation(ours.into()).start + part);
-        visit(1, shape.relation(theirs.into()).start + part);
+    for rows in if part < shape.relation_row() { sample.relations } else { &[] } {
+        visit(shape.relation(rows[view].into()).start + part);
     }
 }
 

@@ -14,6 +14,10 @@ use crate::labels::{Games, Labels, SCORE_UNIT};
 use crate::{Failure, write_whole};
 
 const DEFAULT_WIDTH: usize = 128;
+/// The learning rate from random weights.
+const FIRST_RATE: f32 = 0.002;
+/// The one from a trained network, which a higher rate would only shake.
+pub const CONTINUING_RATE: f32 = 0.0002;
 
 /// Train a network on self-play games.
 #[derive(clap::Args)]
@@ -21,6 +25,9 @@ pub struct Train {
     /// Shards, or folders of them.
     #[arg(required = true)]
     shards: Vec<PathBuf>,
+    /// Measure the loss on the games of this shard or folder, and not on a share of the others.
+    #[arg(long, value_name = "PATH")]
+    held_out: Option<PathBuf>,
     #[command(flatten)]
     labels: Labels,
     /// The network file to write. `FILE.checkpoint` lets the same command carry on after a kill.
@@ -41,12 +48,15 @@ pub struct Train {
     /// The neurons of a second layer: 0 or 16 [default: 0]
     #[arg(long, value_name = "N")]
     hidden: Option<usize>,
+    /// Give it the extended inputs, such as the rays of chariots and cannons.
+    #[arg(long)]
+    extended: bool,
     /// The passes over the positions.
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
-    /// The learning rate.
-    #[arg(long, default_value_t = 0.002, value_parser = fraction)]
-    rate: f32,
+    /// The learning rate [default: 0.002, or 0.0002 with --from]
+    #[arg(long, value_parser = fraction)]
+    rate: Option<f32>,
     /// The decay of the inputs' weights, as a share of the rate.
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     decay: f32,
@@ -76,9 +86,13 @@ impl Train {
 
     pub(super) fn run_until(&self, last_epoch: u32) -> Result<(), Failure> {
         let &Self { labels, epochs, rate, decay, seed, jobs, .. } = self;
+        let rate = rate.unwrap_or(if self.from.is_some() { CONTINUING_RATE } else { FIRST_RATE });
         let recipe = Recipe { labels, epochs, rate, decay, seed, threads: thread_count(jobs) };
         let first = self.first_model()?;
-        let games = Games::read(&self.shards, u64::MAX)?;
+        let mut games = Games::read(&self.shards, u64::MAX)?;
+        if let Some(path) = &self.held_out {
+            games.hold_out(Games::read(std::slice::from_ref(path), u64::MAX)?);
+        }
         let mut checkpoint = self.output.clone().into_os_string();
         checkpoint.push(".checkpoint");
         let trained = Trainer::new(recipe, &games, first).run(checkpoint.as_ref(), last_epoch)?;
@@ -104,6 +118,7 @@ impl Train {
             relation_width: grown("relation-width", self.relation_width, usual.relation_width)?,
             input_buckets: grown("input-buckets", self.input_buckets, usual.input_buckets)?,
             hidden: grown("hidden", self.hidden, usual.hidden)?,
+            is_extended: self.extended || usual.is_extended,
         };
         let shape = Shape::new(size).ok_or(
             "--width must be a multiple of 64 up to 1024, --relation-width a multiple of 64 up to \

@@ -11,6 +11,6 @@ mod samples;
 mod tests;
 mod trainer;
 
-pub use command::{Train, fraction, thread_count};
+pub use command::{CONTINUING_RATE, Train, fraction, thread_count};
 pub use model::Model;
 pub use trainer::{Recipe, Trainer};

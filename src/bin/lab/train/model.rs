@@ -1,9 +1,10 @@
 //! The network in floating point: how it starts, grows and becomes a file.
 
+use std::array;
 use std::ops::Range;
 
 use chuhe::eval::Network;
-use chuhe::eval::training::{self, BUCKETS, INPUTS, PLACEMENTS, Scaling, Shape};
+use chuhe::eval::training::{self, BASIC_INPUTS, BUCKETS, HIDDEN, PLACEMENTS, Scaling, Shape};
 use rand::prelude::*;
 
 use super::block::Block;
@@ -14,6 +15,9 @@ const MAX_WEIGHT: f32 = 1.98;
 const MAX_HIDDEN_WEIGHT: f32 = 0.495;
 /// The largest integer whose product with a neuron fits 16 bits.
 const MAX_READOUT: f32 = 128.0;
+
+/// From a new neuron to the output: about as much as a trained one has.
+const TWIN_WEIGHT: f32 = 0.2;
 
 /// Weights, or a slope for each.
 #[derive(Clone)]
@@ -43,8 +47,11 @@ impl Model {
     /// Every input bucket starts with the same weights.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
         let (mut model, bucket) = (Self::zero(shape), PLACEMENTS * shape.row());
+        // Many of these are rare, and chance would stay in them.
+        let extended = shape.relation(BASIC_INPUTS - PLACEMENTS).start..shape.biases().start;
         for (index, block) in model.blocks.iter_mut().enumerate() {
             let (centre, spread) = match index {
+                _ if extended.contains(&index) => continue,
                 _ if shape.biases().contains(&index) => (0.25, 0.1),
                 _ if index < shape.biases().start => (0.0, 0.03),
                 _ if index == shape.hidden_biases() => (0.3, 0.2),
@@ -58,8 +65,8 @@ impl Model {
         model
     }
 
-    /// Takes over the weights of a network that is no larger in any way. New neurons start with no
-    /// say, so the scores stay as they were, but for any mirroring that new buckets bring.
+    /// Takes over the weights of a network that is no larger in any way. New neurons cancel each
+    /// other, so the scores stay as they were, but for any mirroring that new buckets bring.
     pub fn adopt(&mut self, network: &Network) {
         let (shape, (old, scaling, weights)) = (self.shape, network.parts());
         let mut copy = |to: Range<usize>, from: Range<usize>, silence_rest: bool| {
@@ -74,7 +81,7 @@ impl Model {
         for index in 0..shape.placements() {
             copy(shape.placement(index), old.placement(index % old.placements()), false);
         }
-        for index in 0..INPUTS - PLACEMENTS {
+        for index in 0..old.inputs() - PLACEMENTS {
             copy(shape.relation(index), old.relation(index), true);
         }
         copy(shape.biases(), old.biases(), false);
@@ -90,8 +97,36 @@ impl Model {
             }
         }
         copy(shape.output_biases()..shape.blocks(), old.output_biases()..old.blocks(), false);
+        self.pair_new_neurons(old);
+    }
+
+    /// Makes twins of them, with opposite weights to the output. The first step parts them, whereas
+    /// a neuron with no say would get no slope to learn from.
+    fn pair_new_neurons(&mut self, old: Shape) {
+        let Self { shape, blocks } = self;
+        let twins = |block: &Block| Block(array::from_fn(|lane| block.0[lane & !1]));
+        let opposites = |size: f32| Block(array::from_fn(|lane| [size, -size][lane % 2]));
+        for part in old.row()..shape.row() {
+            let rows = (0..shape.placements()).map(|index| shape.placement(index));
+            for row in rows.chain([shape.biases()]) {
+                blocks[row.start + part] = twins(&blocks[row.start + part]);
+            }
+            for (bucket, (view, sign)) in
+                (0..BUCKETS).flat_map(|it| [(it, (0, 1.0)), (it, (1, -1.0))])
+            {
+                let start = shape.readout(bucket, 0).start + view * shape.row();
+                blocks[start + part] = opposites(sign * TWIN_WEIGHT);
+            }
+        }
         if shape.size().hidden > old.size().hidden {
-            self.blocks[shape.hidden_outputs()] = Block::ZERO;
+            for (bucket, reader) in
+                (0..BUCKETS).flat_map(|it| (1..=HIDDEN).map(move |reader| (it, reader)))
+            {
+                let first = shape.readout(0, (reader - 1) | 1);
+                blocks.copy_within(first, shape.readout(bucket, reader).start);
+            }
+            blocks[shape.hidden_biases()] = twins(&blocks[shape.hidden_biases()]);
+            blocks[shape.hidden_outputs()] = opposites(2.0 * TWIN_WEIGHT);
         }
     }
 

@@ -1,7 +1,7 @@
 //! A shuffle buffer: some games' positions, decoded into the rows of weights that they use.
 
 use chuhe::board::Position;
-use chuhe::eval::training::{self, Perspective, Shape};
+use chuhe::eval::training::{self, Input, Perspective, Rays, Shape};
 
 use crate::labels::Labels;
 use crate::shard::Record;
@@ -55,18 +55,23 @@ impl Samples {
 
     #[inline(always)]
     pub fn add(&mut self, shape: Shape, position: &Position, target: f32) {
-        let (relations, us) = (training::relations(position), position.side_to_move());
+        let (is_extended, us) = (shape.size().is_extended, position.side_to_move());
         let views = [us, !us].map(|side| Perspective::of(shape, position, side));
+        let (start, placements) = (self.rows.len(), position.occupied().len() as usize);
+        let placement = |input: Input| views.map(|it| it.placement(input) as u16);
+        let relation = |input: Input| views.map(|it| it.relation(input) as u16);
+        self.rows.extend(training::placements(position).map(placement));
+        self.rows.extend(training::relations(position, is_extended).iter().copied().map(relation));
+        if is_extended {
+            self.rows.extend(Rays::of(position).inputs().map(relation));
+        }
         self.entries.push(Entry {
-            start: self.rows.len() as u32,
-            placements: position.occupied().len() as u8,
-            relations: relations.len() as u8,
+            start: start as u32,
+            placements: placements as u8,
+            relations: (self.rows.len() - start - placements) as u8,
             bucket: training::bucket(position) as u8,
             target,
         });
-        let placements = training::placements(position);
-        self.rows.extend(placements.map(|input| views.map(|it| it.placement(input) as u16)));
-        self.rows.extend(relations.iter().map(|&input| views.map(|it| it.relation(input) as u16)));
     }
 
     #[inline(always)]
@@ -76,7 +81,7 @@ impl Samples {
             self.rows[later.start as usize..]
                 .iter()
                 .step_by(16)
-                .take(4)
+                .take(6)
                 .for_each(chuhe::plumbing::prefetch);
         }
         let Entry { start, placements, relations, bucket, target } = self.entries[index];

@@ -20,7 +20,8 @@ use crate::Command;
 use crate::labels::{Games, Labels};
 use crate::openings::random_positions;
 
-const FULL: Size = Size { width: 128, relation_width: 128, input_buckets: 8, hidden: HIDDEN };
+const FULL: Size =
+    Size { width: 128, relation_width: 128, input_buckets: 8, hidden: HIDDEN, is_extended: true };
 
 fn model(size: Size) -> Model {
     let mut model = Model::random(Shape::new(size).unwrap(), &mut StdRng::seed_from_u64(1));
@@ -96,6 +97,18 @@ fn a_larger_model_that_adopts_a_network_scores_as_the_engine_does() {
 }
 
 #[test]
+fn new_neurons_learn_from_the_first_step_and_each_in_its_own_way() {
+    let mut larger = model(FULL);
+    larger.adopt(&Network::from_bytes(&model(Size::plain(64)).export(300)).unwrap());
+    let shape = larger.shape;
+    let slopes = gradient(&larger, &samples(shape, &random_positions(50))).blocks;
+    for biases in [shape.biases().start + 1, shape.hidden_biases()] {
+        let twins = slopes[biases].0.as_chunks::<2>().0;
+        assert!(twins.iter().filter(|[first, second]| first * second < 0.0).count() > 3);
+    }
+}
+
+#[test]
 fn what_one_bucket_learns_reaches_the_others() {
     let mut model = model(FULL);
     let (before, mut optimiser) = (model.clone(), Optimiser::new(model.clone()));
@@ -158,6 +171,21 @@ fn training_lowers_the_loss_quantises_closely_and_carries_on_exactly_after_a_kil
         }
     }
     assert!(miss < 0.02 * size, "{miss} of {size}");
+}
+
+#[test]
+fn other_games_can_be_the_held_out_ones() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = |seed: &str, games: &str| {
+        let path = folder.path().join(seed);
+        let settings = ["--seed", seed, "--games", games, "--nodes=1"];
+        let words = ["lab", "selfplay", path.to_str().unwrap()];
+        Command::parse_from(words.into_iter().chain(settings)).run().unwrap();
+        Games::read(&[path], u64::MAX).unwrap()
+    };
+    let mut own = games("1", "5");
+    own.hold_out(games("2", "3"));
+    assert_eq!((own.training.len(), own.held_out.len()), (5, 3));
 }
 
 #[test]

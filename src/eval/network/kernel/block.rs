@@ -24,6 +24,15 @@ pub struct Quad(pub [i8; 4 * HIDDEN]);
 impl Block {
     pub const ZERO: Self = Self([0; BLOCK]);
 
+    /// Each sum divided by 2 to the power of `bits`, to the nearest integer.
+    #[inline(always)]
+    pub fn rounded(mut self, bits: u32) -> Self {
+        for sum in &mut self.0 {
+            *sum = sum.wrapping_add(1 << bits >> 1) >> bits;
+        }
+        self
+    }
+
     /// Each sum, held to `0..=UNIT` and squared, out of [`SQUARED_UNIT`].
     #[inline(always)]
     pub(super) fn squared(&self) -> [[u8; 4]; BLOCK / 4] {
