@@ -172,8 +172,8 @@ fn a_search_uses_the_tables_that_are_there_and_builds_none() {
         );
         let said = engine.search("position fen 3k5/4a4/9/9/9/9/9/9/9/N3K4 w\ngo depth 1");
         assert!(said.number("tbhits") > 0, "{}", said.info());
-        // Nothing can take the elephant, so no line leads into the tables.
-        let said = engine.search("position fen 3k5/4a4/9/9/9/9/9/9/9/R1B1K4 w\ngo depth 3");
+        // No capture is near, which could lead to an ending that is known.
+        let said = engine.search("position fen 3k5/4a4/9/9/9/9/P8/9/9/4K4 w\ngo depth 3");
         assert!(!said.info().contains("tbhits"), "{}", said.info());
     }
     assert_eq!(files(), before);
