@@ -134,12 +134,16 @@ test('a game too large for the tab’s own storage outlasts a reload', async (t)
 test('what release 1 stored in a tab opens whole', async (t) => {
   const page = await visit(t);
   const stored = JSON.parse(readFileSync(new URL('stored-by-release-1.json', import.meta.url)));
+  const home = page.url();
+  // Away from the live page, whose next render would store its own game over them.
+  await page.goto(new URL('app.css', home).href);
   await page.evaluate((items) => {
     sessionStorage.clear();
     Object.entries(items).forEach(([key, value]) => sessionStorage.setItem(key, JSON.stringify(value)));
   }, stored);
-  for (let loads = 0; loads < 2; loads++) {
-    await reload(page);
+  for (const arrive of [() => page.goto(home), () => page.reload()]) {
+    await arrive();
+    await page.locator('#board .piece').first().waitFor();
     assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['炮二进七?', '贪吃']);
     assert.deepEqual([(await moveTexts(page)).length, await variationTexts(page)], [2, ['兵七进一']]);
     await page.locator('#graph circle.mistake').nth(1).waitFor();
