@@ -32,8 +32,10 @@ class Windows(unittest.TestCase):
         return done.stdout.decode()
 
     def test_bench_is_the_native_count(self):
-        native = subprocess.check_output([NATIVE, "bench"], text=True)
-        self.assertEqual(self.wine("bench").split(" nodes")[0], native.split(" nodes")[0])
+        # The build is not optimised, so the usual depth would take minutes.
+        words = ["bench", "--depth", "9"]
+        native = subprocess.check_output([NATIVE, *words], text=True)
+        self.assertEqual(self.wine(*words).split(" nodes")[0], native.split(" nodes")[0])
 
     def test_it_plays_over_ucci_with_crlf(self):
         said = self.wine(typed=b"ucci\r\nposition fen 3k5/9/9/9/9/9/9/9/R8/4K4 w\r\ngo depth 3\r\n")
