@@ -25,7 +25,7 @@ pub(super) fn both([first, second]: Pair) -> SquareSet {
 }
 
 #[inline(always)]
-fn pair(pieces: SquareSet, reach: impl Fn(Square) -> SquareSet) -> Pair {
+fn pair(pieces: SquareSet, mut reach: impl FnMut(Square) -> SquareSet) -> Pair {
     let mut squares = pieces.into_iter();
     let Some(first) = squares.next() else { return [SquareSet::EMPTY; 2] };
     let first = reach(first);
@@ -60,9 +60,11 @@ impl Reach {
             small |= attacks::elephant(position, from) & home;
         }
         let horses = pair!(position, us, Horse, |from| attacks::horse(position, from));
-        let cannons =
-            both(pair!(position, us, Cannon, |from| attacks::cannon_fire(position, from)));
-        let cannon_moves = pair!(position, us, Cannon, |from| attacks::cannon(position, from));
+        let mut cannons = SquareSet::EMPTY;
+        let cannon_moves = pair!(position, us, Cannon, |from| {
+            cannons |= attacks::cannon_fire(position, from);
+            attacks::cannon(position, from)
+        });
         let chariots = pair!(position, us, Chariot, |from| attacks::chariot(position, from));
         let all = small | both(horses) | cannons | both(chariots) | general_steps(position, us);
         Self { small, horses, cannons, cannon_moves, chariots, all }

@@ -68,7 +68,6 @@ impl<'a> Accumulators<'a> {
     pub fn value(&mut self, ply: usize, position: &Position) -> i32 {
         if self.sums.len() < (ply + 1) * self.layer.len() {
             self.sums.resize((ply + 1) * self.layer.len(), Block::ZERO);
-            self.rays.grow(self.network.shape, ply + 1);
         }
         cpu::vectorised(
             #[inline(always)]
@@ -177,9 +176,11 @@ impl<'a> Accumulators<'a> {
                 let weights = |view: usize, input: Input| {
                     blocks[shape.relation(views[view].1.relation(input)).start + part]
                 };
-                let rays = self.rays.at(*shape, ply, part);
-                (ours, theirs) =
-                    (ours + rays[views[0].0.index()], theirs + rays[views[1].0.index()]);
+                if shape.size().is_extended {
+                    let rays = self.rays.at(*shape, ply, part);
+                    (ours, theirs) =
+                        (ours + rays[views[0].0.index()], theirs + rays[views[1].0.index()]);
+                }
                 for &input in &found {
                     (ours, theirs) = (ours + weights(0, input), theirs + weights(1, input));
                 }

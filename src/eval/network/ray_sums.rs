@@ -1,6 +1,6 @@
 //! The first layer's sums over the rays at each ply, each made from those of a like position.
 
-use super::inputs::{Input, PLACEMENTS};
+use super::inputs::Input;
 use super::kernel::Block;
 use super::rays::Rays;
 use super::shape::Shape;
@@ -16,7 +16,8 @@ pub struct RaySums {
 }
 
 impl RaySums {
-    pub fn grow(&mut self, shape: Shape, plies: usize) {
+    #[cold]
+    fn grow(&mut self, shape: Shape, plies: usize) {
         self.rays.resize(plies, Rays::NONE);
         self.sums.resize(plies * shape.relation_row(), [Block::ZERO; 2]);
     }
@@ -30,11 +31,13 @@ impl RaySums {
     #[inline(always)]
     pub fn update(&mut self, network: &Network, like: usize, ply: usize, position: &Position) {
         let (Network { shape, blocks, .. }, new) = (network, Rays::of(position));
+        if self.rays.len() <= ply {
+            self.grow(*shape, ply + 1);
+        }
         let (old, changes) = (&self.rays[like], new.changes(&self.rays[like]));
         for part in 0..shape.relation_row() {
             // A ray looks the same in a mirror, so no perspective is needed.
-            let weights =
-                |input: Input| blocks[shape.relation(usize::from(input) - PLACEMENTS).start + part];
+            let weights = |input: Input| blocks[shape.relation_of(input.into()).start + part];
             let ([mut red, mut black], mut rest) = (*self.at(*shape, like, part), changes);
             while rest != 0 {
                 let slot = rest.trailing_zeros() as usize;

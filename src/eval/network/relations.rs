@@ -83,11 +83,11 @@ impl Side<'_> {
         let general = position.general(!us);
         let can_check = |moves: SquareSet, posts| usize::from((moves & safe).intersects(posts));
         let mut checks = can_check(both(ours.horses), horse_ring(general));
+        let (cannons, chariots) = (both(ours.cannon_moves), both(ours.chariots));
         // Most of the time no safe square is in line with the general.
-        if ((both(ours.cannon_moves) | both(ours.chariots)) & safe).intersects(cross(general)) {
-            checks |= can_check(both(ours.cannon_moves), attacks::cannon_posts(position, general))
-                << 1
-                | can_check(both(ours.chariots), attacks::chariot(position, general)) << 2;
+        if ((cannons | chariots) & safe).intersects(cross(general)) {
+            checks |= can_check(cannons, attacks::cannon_posts(position, general)) << 1
+                | can_check(chariots, attacks::chariot(position, general)) << 2;
         }
         let steps = general_steps(position, !us) - position.army(!us) - ours.all;
         found.push(CHECKS.at(us, checks, steps.len().min(3) as usize));

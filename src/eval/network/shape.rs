@@ -110,10 +110,16 @@ impl Shape {
         span(self.placements() * self.row() + index * self.relation_row(), self.relation_row())
     }
 
+    /// The same by its input, as Red sees it with no mirror.
+    #[inline(always)]
+    pub const fn relation_of(self, input: usize) -> Range<usize> {
+        self.relation(input - PLACEMENTS)
+    }
+
     /// The biases of the first layer.
     #[inline(always)]
     pub const fn biases(self) -> Range<usize> {
-        span(self.relation(self.inputs() - PLACEMENTS).start, self.row())
+        span(self.relation_of(self.inputs()).start, self.row())
     }
 
     /// The weights from the mover's view and then the other's. `reader` 0 is the output, and from 1
