@@ -13,7 +13,7 @@ let server, browser;
 
 before(async () => {
   server = await serve();
-  browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', 'chromium', 'chromium-browser'), args: QUIET });
+  browser = await chromium.launch({ executablePath: findProgram('CHROMIUM', 'chromium-headless-shell', 'chromium', 'chromium-browser'), args: QUIET });
 });
 
 after(async () => {
