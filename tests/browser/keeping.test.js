@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { BLUNDER, START } from './programs.js';
-import { changing, currentMove, fenOf, load, moveTexts, openFile, openTab, playMove, reaches, reload, savedPgn, shows, square, tryMoves, variationTexts, visit } from './support.js';
+import { changing, currentMove, fenOf, goTo, load, moveTexts, openFile, openTab, playMove, reaches, reload, savedPgn, shows, square, tryMoves, variationTexts, visit } from './support.js';
 
 const SIX_GAMES = ['a3a4', 'c3c4', 'e3e4', 'g3g4', 'i3i4', 'h2e2'].map((move) => `[Red "${move}"]\n1. ${move} *\n\n`).join('');
 
@@ -134,16 +134,14 @@ test('a game too large for the tab’s own storage outlasts a reload', async (t)
 test('what release 1 stored in a tab opens whole', async (t) => {
   const page = await visit(t);
   const stored = JSON.parse(readFileSync(new URL('stored-by-release-1.json', import.meta.url)));
-  const home = page.url();
   // Away from the live page, whose next render would store its own game over them.
-  await page.goto(new URL('app.css', home).href);
+  await page.goto(new URL('app.css', page.url()).href);
   await page.evaluate((items) => {
     sessionStorage.clear();
     Object.entries(items).forEach(([key, value]) => sessionStorage.setItem(key, JSON.stringify(value)));
   }, stored);
-  for (const arrive of [() => page.goto(home), () => page.reload()]) {
-    await arrive();
-    await page.locator('#board .piece').first().waitFor();
+  for (const arrive of [goTo, reload]) {
+    await arrive(page);
     assert.deepEqual([await currentMove(page), await page.inputValue('#comment')], ['炮二进七?', '贪吃']);
     assert.deepEqual([(await moveTexts(page)).length, await variationTexts(page)], [2, ['兵七进一']]);
     await page.locator('#graph circle.mistake').nth(1).waitFor();

@@ -51,16 +51,19 @@ async function storeAndLeave(page) {
   await once(server.child, 'exit');
 }
 
-export async function openTab(context, url = server.url) {
-  const page = await context.newPage();
+const showsBoard = (page) => page.locator('#board .piece').first().waitFor();
+
+export async function goTo(page, url = server.url) {
   await page.goto(url);
-  await page.locator('#board .piece').first().waitFor();
+  await showsBoard(page);
   return page;
 }
 
+export const openTab = async (context, url) => goTo(await context.newPage(), url);
+
 export async function reload(page) {
   await page.reload();
-  await page.locator('#board .piece').first().waitFor();
+  await showsBoard(page);
 }
 
 export const square = (page, name) => page.locator(`[data-square="${name}"]`);
