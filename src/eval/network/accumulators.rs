@@ -174,7 +174,7 @@ impl<'a> Accumulators<'a> {
             let (mut ours, mut theirs) = (ours[part], theirs[part]);
             if part < shape.relation_row() {
                 let weights = |view: usize, input: Input| {
-                    blocks[shape.relation(views[view].1.relation(input)).start + part]
+                    blocks[shape.relation(views[view].1.image(input)).start + part]
                 };
                 if shape.size().is_extended {
                     let rays = self.rays.at(*shape, ply, part);

@@ -107,7 +107,7 @@ fn decode(bytes: &[u8], is_intact: fn(&[u8], u32) -> bool) -> Result<Network, Ne
     let blocks = weights.as_chunks().0.iter().map(|block| Block(block.map(i16::from_le_bytes)));
     let mut blocks: Arc<[Block]> = blocks.collect();
     if is_extended {
-        let vacant = shape.relation_of(VACANT.into()).start..shape.biases().start;
+        let vacant = shape.relation(VACANT.into()).start..shape.biases().start;
         Arc::make_mut(&mut blocks)[vacant].fill(Block::ZERO);
     }
     let scaling = Scaling { score: score as u16, readout: readout as u16 };

@@ -29,8 +29,9 @@ impl Perspective {
         Self { side, is_mirrored, bucket: facts & (buckets as u8 - 1) }
     }
 
+    /// The input that Red, with no mirror, would have in this side's place.
     #[inline(always)]
-    fn image(self, input: Input) -> usize {
+    pub fn image(self, input: Input) -> usize {
         usize::from(IMAGES[usize::from(self.is_mirrored)][usize::from(input)]) ^ self.side.index()
     }
 
@@ -38,11 +39,5 @@ impl Perspective {
     #[inline(always)]
     pub fn placement(self, input: Input) -> usize {
         usize::from(self.bucket) * PLACEMENTS + self.image(input)
-    }
-
-    /// What [`Shape::relation`] takes for the input of a relation.
-    #[inline(always)]
-    pub fn relation(self, input: Input) -> usize {
-        self.image(input) - PLACEMENTS
     }
 }

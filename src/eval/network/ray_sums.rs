@@ -37,7 +37,7 @@ impl RaySums {
         let (old, changes) = (&self.rays[like], new.changes(&self.rays[like]));
         for part in 0..shape.relation_row() {
             // A ray looks the same in a mirror, so no perspective is needed.
-            let weights = |input: Input| blocks[shape.relation_of(input.into()).start + part];
+            let weights = |input: Input| blocks[shape.relation(input.into()).start + part];
             let ([mut red, mut black], mut rest) = (*self.at(*shape, like, part), changes);
             while rest != 0 {
                 let slot = rest.trailing_zeros() as usize;

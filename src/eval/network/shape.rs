@@ -104,22 +104,17 @@ impl Shape {
         span(index * self.row(), self.row())
     }
 
-    /// The weights of a relation, counted from the first.
+    /// The weights of a relation's input, as Red sees it with no mirror.
     #[inline(always)]
-    pub const fn relation(self, index: usize) -> Range<usize> {
-        span(self.placements() * self.row() + index * self.relation_row(), self.relation_row())
-    }
-
-    /// The same by its input, as Red sees it with no mirror.
-    #[inline(always)]
-    pub const fn relation_of(self, input: usize) -> Range<usize> {
-        self.relation(input - PLACEMENTS)
+    pub const fn relation(self, input: usize) -> Range<usize> {
+        let start = self.placements() * self.row() + (input - PLACEMENTS) * self.relation_row();
+        span(start, self.relation_row())
     }
 
     /// The biases of the first layer.
     #[inline(always)]
     pub const fn biases(self) -> Range<usize> {
-        span(self.relation_of(self.inputs()).start, self.row())
+        span(self.relation(self.inputs()).start, self.row())
     }
 
     /// The weights from the mover's view and then the other's. `reader` 0 is the output, and from 1

@@ -48,7 +48,7 @@ impl Model {
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
         let (mut model, bucket) = (Self::zero(shape), PLACEMENTS * shape.row());
         // Many of these are rare, and chance would stay in them.
-        let extended = shape.relation_of(BASIC_INPUTS).start..shape.biases().start;
+        let extended = shape.relation(BASIC_INPUTS).start..shape.biases().start;
         for (index, block) in model.blocks.iter_mut().enumerate() {
             let (centre, spread) = match index {
                 _ if extended.contains(&index) => continue,
@@ -82,7 +82,7 @@ impl Model {
             copy(shape.placement(index), old.placement(index % old.placements()), false);
         }
         for input in PLACEMENTS..old.inputs() {
-            copy(shape.relation_of(input), old.relation_of(input), true);
+            copy(shape.relation(input), old.relation(input), true);
         }
         copy(shape.biases(), old.biases(), false);
         for (bucket, reader) in

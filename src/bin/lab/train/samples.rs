@@ -59,7 +59,7 @@ impl Samples {
         let views = [us, !us].map(|side| Perspective::of(shape, position, side));
         let (start, placements) = (self.rows.len(), position.occupied().len() as usize);
         let placement = |input: Input| views.map(|it| it.placement(input) as u16);
-        let relation = |input: Input| views.map(|it| it.relation(input) as u16);
+        let relation = |input: Input| views.map(|it| it.image(input) as u16);
         self.rows.extend(training::placements(position).map(placement));
         self.rows.extend(training::relations(position, is_extended).iter().copied().map(relation));
         if is_extended {
