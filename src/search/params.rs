@@ -47,74 +47,74 @@ fn overridden(wanted: &str) -> Option<i32> {
 
 tunable! {
     aspiration_min_depth = 4;
-    aspiration_window = 16;
+    aspiration_window = 17;
 
-    razoring_base = 350;
+    razoring_base = 462;
     /// Times the square of the depth.
-    razoring_margin = 220;
+    razoring_margin = 219;
     reverse_futility_max_depth = 9;
-    reverse_futility_margin = 70;
+    reverse_futility_margin = 54;
     reverse_futility_floor = 20;
     /// In 16ths of the correction.
     reverse_futility_correction = 8;
     null_min_depth = 3;
     null_base_reduction = 4;
     /// Each such lead over beta takes one more ply off the null move's search.
-    null_eval_step = 200;
+    null_eval_step = 192;
     probcut_min_depth = 5;
-    probcut_margin = 200;
+    probcut_margin = 175;
     probcut_improving = 40;
     iir_min_depth = 4;
 
     /// With the square of the depth, the moves after which quiet ones are skipped.
-    late_move_base = 5;
+    late_move_base = 6;
     futility_max_depth = 8;
-    futility_base = 110;
-    futility_margin = 100;
+    futility_base = 86;
+    futility_margin = 103;
     capture_futility_margin = 100;
-    history_prune_margin = 4000;
-    quiet_exchange_margin = 25;
-    capture_exchange_margin = 100;
+    history_prune_margin = 4805;
+    quiet_exchange_margin = 27;
+    capture_exchange_margin = 120;
     /// The capture history that excuses the loss of one unit.
     capture_exchange_history = 64;
     check_exchange_max_depth = 2;
-    check_exchange_margin = 150;
-    quiescence_futility_margin = 160;
+    check_exchange_margin = 136;
+    quiescence_futility_margin = 154;
     /// In 16ths, as is the next.
     quiescence_blend = 8;
     fail_high_blend = 16;
 
     singular_min_depth = 6;
     /// In sixteenths for each ply of depth.
-    singular_margin = 20;
+    singular_margin = 18;
     double_extension_margin = 20;
     triple_extension_margin = 100;
 
     reduction_min_depth = 2;
-    reduction_base = 800;
+    reduction_base = 856;
     /// Times the logarithms of the depth and of the move's number.
-    reduction_slope = 430;
+    reduction_slope = 346;
     reduction_pv = 1024;
     reduction_off_pv = 900;
-    reduction_cut_node = 1500;
-    reduction_not_improving = 700;
+    reduction_cut_node = 1421;
+    reduction_not_improving = 673;
     reduction_table_capture = 800;
-    reduction_capture = 1000;
-    reduction_check = 1800;
+    reduction_capture = 1074;
+    reduction_check = 1524;
     reduction_refuted_children = 800;
     /// For each unit of correction.
     reduction_correction = 8;
     /// The history that is worth one ply.
-    reduction_history = 9000;
+    reduction_history = 11_105;
     deeper_research_margin = 50;
     shallower_research_margin = 8;
     hindsight_deeper_reduction = 3;
     hindsight_shallower_margin = 110;
     alpha_raise_max_depth = 14;
 
-    history_bonus_slope = 170;
+    history_bonus_slope = 203;
     history_bonus_max = 1800;
-    history_malus_slope = 170;
+    history_malus_slope = 166;
     history_malus_max = 1800;
     eval_history_slope = 8;
     eval_history_max = 1000;
@@ -129,9 +129,9 @@ tunable! {
     continuation_weight = 16;
     far_continuation_weight = 8;
     capture_history_weight = 16;
-    correction_weight = 16;
+    correction_weight = 15;
     continuation_correction_weight = 16;
-    check_bonus = 12_000;
+    check_bonus = 15_041;
     unsafe_check_bonus = 0;
     chariot_threat_bonus = 16_000;
     minor_threat_bonus = 10_000;
