@@ -11,6 +11,10 @@ use crate::board::Color;
 /// A drawn ending can last a hundred moves.
 const MOVES_PAST_HORIZON: u32 = 60;
 
+/// In move overheads, what a clock that lives on its increment keeps in hand. A busy machine can
+/// hold up a process for a tenth of a second.
+const CUSHION: u32 = 20;
+
 /// The chariots, horses and cannons of a full board.
 const STRONG_PIECES: u32 = 12;
 
@@ -46,7 +50,12 @@ impl Budget {
         // With a refill in sight, there are no later moves to borrow from.
         let boost = if clock.moves_to_go.is_some() { 90 } else { params::time_soft_share() as u32 };
         let soft = share * boost / 100;
-        let most = remaining.saturating_sub(overhead) * if moves == 1 { 8 } else { 5 } / 10;
+        let mut most = remaining.saturating_sub(overhead) * if moves == 1 { 8 } else { 5 } / 10;
+        if !increment.is_zero() && clock.moves_to_go.is_none() {
+            // Inside the cushion a move takes about half of its increment, so the clock recovers.
+            let spare = remaining.saturating_sub(overhead * CUSHION);
+            most = most.min((spare / 2).max(increment / 2 + remaining / 400));
+        }
         Self {
             soft: soft.min(most),
             hard: (soft * params::time_hard_share() as u32 / 100).min(most),
@@ -175,6 +184,19 @@ mod tests {
             assert!(soft >= Duration::from_millis(2), "{clock:?}");
             clock.remaining = (clock.remaining + clock.increment).saturating_sub(soft * 2);
             assert!(clock.remaining > OVERHEAD * 4);
+        }
+    }
+
+    #[test]
+    fn a_clock_that_lives_on_its_increment_outlasts_a_stall_in_any_move() {
+        const STALL: Duration = Duration::from_millis(150);
+        for (base, increment) in [(500, 5), (1000, 10), (5000, 50), (20_000, 200)] {
+            let mut clock = clock(base, increment, None);
+            for _ in 0..300 {
+                let spent = Budget::new(clock, OVERHEAD, 0).hard + Duration::from_millis(1);
+                assert!(clock.remaining > spent + STALL, "{clock:?}");
+                clock.remaining = clock.remaining + clock.increment - spent;
+            }
         }
     }
 
