@@ -195,7 +195,7 @@ mod tests {
             for _ in 0..300 {
                 let spent = Budget::new(clock, OVERHEAD, 0).hard + Duration::from_millis(1);
                 assert!(clock.remaining > spent + STALL, "{clock:?}");
-                clock.remaining = clock.remaining + clock.increment - spent;
+                clock.remaining = clock.remaining.saturating_sub(spent) + clock.increment;
             }
         }
     }
