@@ -53,8 +53,8 @@ impl Budget {
         let mut most = remaining.saturating_sub(overhead) * if moves == 1 { 8 } else { 5 } / 10;
         if !increment.is_zero() && clock.moves_to_go.is_none() {
             // Inside the cushion a move takes about half of its increment, so the clock recovers.
-            let spare = remaining.saturating_sub(overhead * CUSHION);
-            most = most.min((spare / 2).max(increment / 2 + remaining / 400));
+            let surplus = remaining.saturating_sub(overhead * CUSHION);
+            most = most.min((surplus / 2).max(increment / 2 + remaining / 400));
         }
         Self {
             soft: soft.min(most),
