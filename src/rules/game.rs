@@ -222,6 +222,11 @@ impl Game {
         self.seen[self.position.key() as usize % SEEN_SLOTS] > 1
     }
 
+    /// False only if the position after `mv` has not occurred twice.
+    pub(super) fn may_occur_thrice(&self, mv: Move) -> bool {
+        self.seen[self.position.key_after(mv) as usize % SEEN_SLOTS] > 1
+    }
+
     /// False only if no position that could yet come again has occurred twice.
     pub(crate) fn may_hold_repeat(&self) -> bool {
         let mut reachable = self.frames.iter().rev().take(self.frame().reversible as usize + 1);

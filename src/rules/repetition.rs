@@ -38,7 +38,8 @@ impl Game {
     /// Whether `mv` loses by the repetition rule at once, or after a reply that completes the cycle.
     pub(crate) fn forfeits(&mut self, mv: Move) -> bool {
         // Two plies can make a third occurrence only of a position that has had its second.
-        if !self.may_hold_repeat() && !self.is_near_nine_moves() {
+        let is_near_nine_moves = self.is_near_nine_moves();
+        if !self.may_hold_repeat() && !is_near_nine_moves {
             return false;
         }
         let opponent = Some(!self.position().side_to_move());
@@ -46,6 +47,9 @@ impl Game {
         self.make(mv);
         let forfeits = verdict(self).unwrap_or_else(|| {
             self.legal_moves().into_iter().any(|reply| {
+                if !self.may_occur_thrice(reply) && !is_near_nine_moves {
+                    return false;
+                }
                 self.make(reply);
                 let forfeits = verdict(self) == Some(true);
                 self.unmake();
@@ -119,6 +123,8 @@ impl Game {
 
 #[cfg(test)]
 mod tests {
+    use rand::prelude::*;
+
     use super::*;
     use crate::testing::random_play;
 
@@ -137,6 +143,41 @@ mod tests {
             assert!(game.recurrences().eq(equal.map(|(plies, _)| plies)), "{}", game.position());
             found += game.recurrences().count();
         });
+        assert!(found > 0);
+    }
+
+    #[test]
+    fn a_forfeit_is_what_ruling_on_every_reply_finds() {
+        let after_each = |game: &Game| {
+            let game = game.clone();
+            game.legal_moves().into_iter().map(move |mv| {
+                let mut game = game.clone();
+                game.make(mv);
+                (mv, game)
+            })
+        };
+        let (mut rng, mut found) = (StdRng::seed_from_u64(61), 0);
+        for rules in [RuleSet::Wxf, RuleSet::Chinese].repeat(5) {
+            let start = "3k5/9/9/9/9/9/9/9/9/R4K3 w".parse().unwrap();
+            let mut game = Game::new(start).with_rules(rules);
+            while game.plies() < 40 && game.outcome().is_none() {
+                let opponent = Some(!game.position().side_to_move());
+                let loses = |game: &Game| game.repetition().map(|(_, it)| it.winner == opponent);
+                let mut checks = Vec::new();
+                for (mv, next) in after_each(&game) {
+                    let by_reply = || after_each(&next).any(|(_, it)| loses(&it) == Some(true));
+                    let expected = loses(&next).unwrap_or_else(by_reply);
+                    assert_eq!(game.forfeits(mv), expected, "{} {mv}", game.position());
+                    found += usize::from(expected);
+                    checks.extend(next.in_check().then_some(mv));
+                }
+                // Checks that go back and forth soon make a cycle.
+                let moves = if checks.is_empty() { game.legal_moves().to_vec() } else { checks };
+                let last = game.moves().nth(game.plies().wrapping_sub(2));
+                let back = moves.iter().find(|mv| last.is_some_and(|last| mv.to == last.from));
+                game.make(*back.or(moves.choose(&mut rng)).unwrap());
+            }
+        }
         assert!(found > 0);
     }
 

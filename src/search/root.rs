@@ -44,7 +44,7 @@ impl<'a> Root<'a> {
                 .map(|mv| RootMove::new(mv, if margin == 0 { 0 } else { favour(mv) }))
                 .collect();
         // Even a move that gets mated is better: the opponent has yet to find the mate.
-        let forfeits: Vec<RootMove> = moves.extract_if(.., |it| game.forfeits(it.pv[0])).collect();
+        let forfeits: Vec<RootMove> = moves.extract_if(.., |it| game.forfeits(it.mv)).collect();
         if moves.is_empty() {
             moves = forfeits;
         }
@@ -72,7 +72,7 @@ impl<'a> Root<'a> {
             // The moves that were hardest to refute are the likeliest to become best.
             self.moves[self.lines..].sort_by_key(|root_move| Reverse(root_move.nodes));
             self.remember_best();
-            bests.push((self.moves[0].pv[0], self.moves[0].value));
+            bests.push((self.moves[0].mv, self.moves[0].value));
             if depth == last_depth as i32 || self.has_enough(&bests) {
                 break;
             }
@@ -85,7 +85,7 @@ impl<'a> Root<'a> {
     fn remember_best(&self) {
         let (best, worker) = (&self.moves[0], &self.worker);
         if worker.shared.request.banned.is_empty() {
-            let (mv, bound) = (Some(best.pv[0]), Some(best.bound));
+            let (mv, bound) = (Some(best.mv), Some(best.bound));
             let entry =
                 Entry { mv, value: best.true_value(), bound, depth: best.depth, was_pv: true };
             worker.table.store(worker.game.position().key(), 0, entry);
@@ -101,7 +101,7 @@ impl<'a> Root<'a> {
 
         let earlier = || bests.iter().rev().skip(1);
         let confidence = Confidence {
-            stability: earlier().take_while(|(mv, _)| *mv == best.pv[0]).count() as u32,
+            stability: earlier().take_while(|(mv, _)| *mv == best.mv).count() as u32,
             node_share: best.nodes as f64 / worker.nodes as f64,
             score_drop: earlier().take(3).next_back().map_or(0, |(_, value)| value - best.value),
         };
@@ -167,7 +167,7 @@ impl<'a> Root<'a> {
         for index in line..self.moves.len() {
             let root_move = &mut self.moves[index];
             let nodes_before = worker.nodes;
-            let candidate = worker.candidate(root_move.pv[0], (index - line) as i32 + 1);
+            let candidate = worker.candidate(root_move.mv, (index - line) as i32 + 1);
             let [alpha, beta] =
                 [task.alpha, task.beta].map(|edge| value::shifted(edge, -root_move.favour));
             let found =

@@ -11,8 +11,9 @@ use crate::rules::Game;
 /// A move of the root, with the latest that is known about it.
 #[derive(Clone)]
 pub(super) struct RootMove {
-    /// Starts with the move.
-    pub pv: Vec<Move>,
+    pub mv: Move,
+    /// The line after it. Most moves never have one, and so allocate nothing.
+    rest: Vec<Move>,
     /// With `favour` in it.
     pub value: Value,
     /// The move's lot under [`Variety`](super::Variety).
@@ -30,8 +31,8 @@ pub(super) struct RootMove {
 impl RootMove {
     pub fn new(mv: Move, favour: Value) -> Self {
         let (floor, ceiling) = (-INFINITE, INFINITE);
-        let (pv, bound) = (vec![mv], Bound::Exact);
-        Self { pv, value: 0, favour, bound, depth: 0, nodes: 0, floor, ceiling }
+        let (rest, bound) = (Vec::new(), Bound::Exact);
+        Self { mv, rest, value: 0, favour, bound, depth: 0, nodes: 0, floor, ceiling }
     }
 
     pub fn true_value(&self) -> Value {
@@ -51,8 +52,7 @@ impl RootMove {
 
     /// Takes an exact value, with the line that follows the move.
     pub fn set_exact(&mut self, value: Value, depth: i32, rest: &[Move]) {
-        self.pv.truncate(1);
-        self.pv.extend(rest);
+        rest.clone_into(&mut self.rest);
         (self.value, self.bound, self.depth) = (value, Bound::Exact, depth);
     }
 
@@ -61,7 +61,7 @@ impl RootMove {
         let is_same_mate = value::is_mate(value) && value == self.value;
         if !is_same_mate {
             if self.depth + 1 < depth || value::is_mate(value) {
-                self.pv.truncate(1);
+                self.rest.clear();
             }
             (self.value, self.bound) = (value, bound);
         }
@@ -70,7 +70,7 @@ impl RootMove {
 
     /// The move's line. One that has only the move goes on as the table remembers.
     pub fn line(&self, game: &mut Game, table: &Table, history: &History) -> Line {
-        let mut pv = self.pv.clone();
+        let mut pv = [&[self.mv], &self.rest[..]].concat();
         if pv.len() == 1 {
             game.make(pv[0]);
             while pv.len() < self.depth.max(2) as usize && game.outcome().is_none() {
