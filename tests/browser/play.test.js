@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { MATE_IN_ONE, START } from './programs.js';
-import { beginMatch, clickMove, fenOf, load, moveTexts, openTab, playMove, reaches, reload, resign, savedPgn, setLook, shows, square, tryMoves, visit } from './support.js';
+import { beginMatch, clickMove, fenOf, load, mockClock, moveTexts, openTab, playMove, reaches, reload, resign, savedPgn, setLook, shows, square, tryMoves, visit } from './support.js';
 
 /** Clicks the piece nearest to Black that can move, and then its most forward target. */
 async function charge(page) {
@@ -133,8 +133,7 @@ test('the engine declines a draw when it is ahead, and takes one when it is lost
 
 test('the clock waits outside Play, outlasts a reload, and ends the game', async (t) => {
   const page = await visit(t);
-  await page.clock.install();
-  await reload(page);
+  await mockClock(page);
   await beginMatch(page, '#new-game', { clock: '20+10' });
   await page.clock.fastForward('10:00');
   await shows(page, '#clock-red', /^[5-9]:/);
@@ -147,4 +146,15 @@ test('the clock waits outside Play, outlasts a reload, and ends the game', async
   await page.clock.fastForward('05:00');
   await shows(page, '#status', 'Red is out of time. Black wins.');
   assert.deepEqual(await page.locator('#clocks span').allTextContents(), ['0:00', '20:00']);
+});
+
+test('a clock that stops for a lost connection keeps the time that was used', async (t) => {
+  const page = await visit(t);
+  await mockClock(page);
+  await beginMatch(page, '#new-game', { clock: '20+10' });
+  await page.clock.fastForward('10:00');
+  await page.context().setOffline(true);
+  await page.locator('#clock-red:not(.running)').waitFor();
+  await page.clock.fastForward('30:00');
+  assert.match(await page.textContent('#clock-red'), /^[5-9]:/);
 });

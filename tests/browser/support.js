@@ -66,6 +66,14 @@ export async function reload(page) {
   await showsBoard(page);
 }
 
+/** Lets a test move the page's time on. Requests keep real time, or a jump would pass for the server's silence. */
+export async function mockClock(page) {
+  await page.context().addInitScript(() => void (globalThis.realTimeout = AbortSignal.timeout));
+  await page.clock.install();
+  await page.context().addInitScript(() => void (AbortSignal.timeout = globalThis.realTimeout));
+  await reload(page);
+}
+
 export const square = (page, name) => page.locator(`[data-square="${name}"]`);
 
 export async function clickMove(page, move) {

@@ -21,7 +21,7 @@ import { offerLooks, say } from './view/look.js';
 const store = new Store();
 let render = showConnection;
 offerLooks(() => render());
-connection.onChange = () => render();
+connection.onChange = showConnection;
 watchConnection();
 
 const session = new Session(await store.resume(), store.settings);
@@ -37,5 +37,7 @@ render = session.history.onChange = () => {
   showConnection();
   store.keep(session);
 };
+// Through the history, so that a clock counts its time before the loss of Chuhe stops it.
+connection.onChange = () => session.history.amend((state) => state);
 render();
 opener.followLink();
