@@ -4,9 +4,9 @@ use super::classical::{OPENING_PHASE, phase};
 use crate::board::Position;
 
 /// As `lab chances` fitted them to the network's games against itself at 2,000 nodes a move.
-const CAREFUL: Curves = Curves([[344.0, 66.0], [149.0, 146.0]]);
+const CAREFUL: Curves = Curves([[423.0, 94.0], [134.0, 122.0]]);
 /// The same at 300 nodes, where a lead is often thrown away, as it is between people.
-const HASTY: Curves = Curves([[423.0, 96.0], [146.0, 310.0]]);
+const HASTY: Curves = Curves([[444.0, 137.0], [95.0, 256.0]]);
 
 /// The chances of the side to move, in thousandths that add up to 1,000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
