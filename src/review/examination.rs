@@ -1,6 +1,7 @@
 //! The searches of a review: a first look at every move, then deeper ones where the mark is in doubt.
 
 use super::comparison::{Comparison, doubts};
+use super::estimate::Estimate;
 use super::look::{Analyst, Effort};
 use super::standing::expectation;
 use super::{Finding, Prospect};
@@ -11,9 +12,7 @@ use crate::search::{Limits, RULE_WIN, Score, Signals};
 
 /// The looks that a move may get, each with its efforts for finding a rival and comparing the two.
 const LOOKS: [[Effort; 2]; 4] =
-    [look(0.27, 0.18, -1), look(0.6, 0.6, 1), look(2.0, 2.0, 3), look(6.0, 6.0, 5)];
-/// What a review may spend on a position on average, as a multiple of its limits.
-const BUDGET: f64 = 1.4;
+    [look(0.12, 0.08, -1), look(0.4, 0.4, 1), look(1.5, 1.5, 3), look(5.0, 5.0, 5)];
 /// A mark that is surer than this is left alone.
 const LEAST_DOUBT: f64 = 0.05;
 
@@ -28,7 +27,7 @@ fn cost(look: [Effort; 2]) -> f64 {
 /// A finding for the start of `game` and after each move, or none if `signals` stop it.
 ///
 /// `limits` are those of an ordinary position. A plain move gets less, and one whose mark is in
-/// doubt far more, so that a game takes up to about one and a half times their sum. A game and its
+/// doubt far more, so that a game takes up to about their sum. A game and its
 /// mirror image are searched alike.
 ///
 /// `on_progress` is told how much is done, from 0 up to the number of moves, once for each.
@@ -44,7 +43,7 @@ pub fn examine(
     let turn = |mv: Move| if is_mirrored { mv.mirrored() } else { mv };
     let mut unreported = 0..=game.plies();
     let mut report = |spent: f64| {
-        while !unreported.is_empty() && *unreported.start() as f64 * BUDGET <= spent {
+        while !unreported.is_empty() && *unreported.start() as f64 <= spent {
             unreported.next().into_iter().for_each(&mut on_progress);
         }
         (!signals.is_stopped()).then_some(())
@@ -74,6 +73,8 @@ struct Examination<'a> {
     game: Game,
     /// Last move first, until each has had a look.
     comparisons: Vec<Comparison>,
+    /// For each ply, its move and the rival. A deeper look goes on from them.
+    estimates: Vec<[Estimate; 2]>,
     /// The best play after the last move, and the chances of the side to move there.
     end: Prospect,
     chances_at_end: f64,
@@ -93,7 +94,8 @@ impl<'a> Examination<'a> {
         let (chances_at_end, is_ruled) =
             (expectation(end.score, game.position()), ruling.is_some());
         let (comparisons, spent) = (Vec::new(), plain.share);
-        Some(Self { analyst, game, comparisons, end, chances_at_end, is_ruled, spent })
+        let estimates = game.moves().map(|_| Default::default()).collect();
+        Some(Self { analyst, game, comparisons, estimates, end, chances_at_end, is_ruled, spent })
     }
 
     /// Takes a first look at the move before, if there is one. The hash table knows where it led.
@@ -124,7 +126,9 @@ impl<'a> Examination<'a> {
 
     fn compare(&mut self, mv: Move, look: [Effort; 2], is_last: bool) -> [Option<Prospect>; 2] {
         self.spent += cost(look);
-        let [played, rival] = self.analyst.compare(&self.game, mv, look);
+        let estimates = &mut self.estimates[self.game.plies()];
+        self.analyst.compare(&self.game, mv, look, estimates);
+        let [played, rival] = estimates.each_ref().map(|it| it.prospect.clone());
         [if is_last && self.is_ruled { Some(self.end.before(mv)) } else { played }, rival]
     }
 
@@ -141,10 +145,10 @@ impl<'a> Examination<'a> {
         }
     }
 
-    /// Every mark gets a second look, whatever it costs. The rest of the budget goes where it buys most.
+    /// Every mark gets a second look, which the budget always covers. The rest goes where it buys most.
     fn most_doubtful(&self) -> Option<usize> {
         let all = &self.comparisons;
-        let left = BUDGET * (all.len() + 1) as f64 - self.spent;
+        let left = (all.len() + 1) as f64 - self.spent;
         all.iter().rposition(Comparison::is_unconfirmed).or_else(|| {
             let worth = |(ply, doubt): (usize, f64)| {
                 let cost = cost(*LOOKS.get(all[ply].looks)?);

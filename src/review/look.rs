@@ -1,13 +1,11 @@
 //! One look at a move: the search that sets it beside its best rival.
 
 use super::Prospect;
+use super::estimate::Estimate;
 use crate::board::Move;
 use crate::engine::Engine;
 use crate::rules::Game;
 use crate::search::{Bound, Limits, Line, Report, Request, Score, Signals};
-
-/// A score that moves further than this between iterations has seen something, and is not wavering.
-const WAVERING: i32 = 60;
 
 /// How hard one search tries, beside the limits that the review was given.
 #[derive(Clone, Copy)]
@@ -44,28 +42,30 @@ pub(super) struct Analyst<'a> {
 impl Analyst<'_> {
     /// The best play that begins with none of `banned`.
     pub fn best(&mut self, game: &Game, banned: &[Move], effort: Effort) -> Option<Prospect> {
-        self.estimate_best(game, banned, effort).prospect
+        let mut best = Estimate::default();
+        self.search(game, banned, 1, effort, |report, line| best.hear(report.depth, line));
+        best.prospect
     }
 
-    /// The play that begins with `mv`, and the best that does not. The efforts are for finding that
-    /// rival, and for searching the two together.
+    /// Deepens what is known of the play that begins with `mv`, and of the best that does not. The
+    /// efforts are for finding that rival, and for searching the two together.
     ///
-    /// There is none for a move that forfeits the game, as the search passes over those.
+    /// Nothing is learnt of a move that forfeits the game, as the search passes over those.
     pub fn compare(
         &mut self,
         game: &Game,
         mv: Move,
         [finding, comparing]: [Effort; 2],
-    ) -> [Option<Prospect>; 2] {
-        let (mut played, mut rival) =
-            (Estimate::default(), self.estimate_best(game, &[mv], finding));
+        [played, rival]: &mut [Estimate; 2],
+    ) {
+        self.search(game, &[mv], 1, finding, |report, line| rival.hear(report.depth, line));
         let is_mated = |it: &Prospect| matches!(it.score, Score::Mate(..=0));
         let were_all_mated = rival.prospect.as_ref().is_none_or(is_mated);
         let pair = [mv, rival.prospect.as_ref().map_or(mv, |it| it.line[0])];
         let others: Vec<_> =
             game.legal_moves().into_iter().filter(|it| !pair.contains(it)).collect();
         self.search(game, &others, 2, comparing, |report, line| {
-            if line.pv[0] == mv { &mut played } else { &mut rival }.hear(report, line);
+            if line.pv[0] == mv { &mut *played } else { &mut *rival }.hear(report.depth, line);
         });
         // The rival has fallen to a mate, which says nothing of the moves that it had outshone.
         if !were_all_mated
@@ -75,13 +75,6 @@ impl Analyst<'_> {
         {
             *rival = third;
         }
-        [played.prospect, rival.prospect]
-    }
-
-    fn estimate_best(&mut self, game: &Game, banned: &[Move], effort: Effort) -> Estimate {
-        let mut best = Estimate::default();
-        self.search(game, banned, 1, effort, |report, line| best.hear(report, line));
-        best
     }
 
     fn search(
@@ -103,53 +96,5 @@ impl Analyst<'_> {
             }
         });
         last.lines.iter().filter(|_| !is_heard).for_each(|line| on_line(&last, line));
-    }
-}
-
-/// The deepest line so far. Its score is a running mean, since scores waver from depth to depth.
-#[derive(Default)]
-struct Estimate {
-    prospect: Option<Prospect>,
-    depth: u32,
-}
-
-impl Estimate {
-    fn hear(&mut self, report: &Report, line: &Line) {
-        if report.depth < self.depth {
-            return;
-        }
-        let earlier = self.prospect.as_ref().and_then(|it| it.score.advantage());
-        let score = match earlier.zip(line.score.advantage()) {
-            // A score of 0 is most often a draw by the rules, which is no estimate.
-            Some((old, new)) if new != 0 && (new - old).abs() <= WAVERING => {
-                Score::Cp(old.midpoint(new))
-            }
-            _ => line.score,
-        };
-        (self.prospect, self.depth) = (Some(Prospect::new(score, line.pv.clone())), report.depth);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Score::{Cp, Mate};
-    use super::*;
-
-    #[test]
-    fn an_estimate_evens_out_wavering_but_not_news() {
-        let mut estimate = Estimate::default();
-        for (depth, heard, held) in [
-            (1, Cp(40), Cp(40)),
-            (2, Cp(80), Cp(60)),
-            (3, Cp(40), Cp(50)),
-            (2, Cp(900), Cp(50)),
-            (4, Cp(0), Cp(0)),
-            (5, Cp(-400), Cp(-400)),
-            (6, Mate(-4), Mate(-4)),
-        ] {
-            let line = Line { score: heard, bound: Bound::Exact, pv: vec![] };
-            estimate.hear(&Report { depth, ..Report::default() }, &line);
-            assert_eq!(estimate.prospect.as_ref().unwrap().score, held);
-        }
     }
 }

@@ -16,6 +16,7 @@
 //! ```
 
 mod comparison;
+mod estimate;
 mod examination;
 mod finding;
 mod flaw;
