@@ -5,7 +5,7 @@ use super::estimate::Estimate;
 use crate::board::Move;
 use crate::engine::Engine;
 use crate::rules::Game;
-use crate::search::{Bound, Limits, Line, Report, Request, Score, Signals};
+use crate::search::{Bound, Limits, Line, Request, Score, Signals};
 
 /// How hard one search tries, beside the limits that the review was given.
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Analyst<'_> {
     /// The best play that begins with none of `banned`.
     pub fn best(&mut self, game: &Game, banned: &[Move], effort: Effort) -> Option<Prospect> {
         let mut best = Estimate::default();
-        self.search(game, banned, 1, effort, |report, line| best.hear(report.depth, line));
+        self.search(game, banned, 1, effort, |depth, line| best.hear(depth, line));
         best.prospect
     }
 
@@ -58,14 +58,14 @@ impl Analyst<'_> {
         [finding, comparing]: [Effort; 2],
         [played, rival]: &mut [Estimate; 2],
     ) {
-        self.search(game, &[mv], 1, finding, |report, line| rival.hear(report.depth, line));
+        self.search(game, &[mv], 1, finding, |depth, line| rival.hear(depth, line));
         let is_mated = |it: &Prospect| matches!(it.score, Score::Mate(..=0));
         let were_all_mated = rival.prospect.as_ref().is_none_or(is_mated);
         let pair = [mv, rival.prospect.as_ref().map_or(mv, |it| it.line[0])];
         let others: Vec<_> =
             game.legal_moves().into_iter().filter(|it| !pair.contains(it)).collect();
-        self.search(game, &others, 2, comparing, |report, line| {
-            if line.pv[0] == mv { &mut *played } else { &mut *rival }.hear(report.depth, line);
+        self.search(game, &others, 2, comparing, |depth, line| {
+            if line.pv[0] == mv { &mut *played } else { &mut *rival }.hear(depth, line);
         });
         // The rival has fallen to a mate, which says nothing of the moves that it had outshone.
         if !were_all_mated
@@ -83,7 +83,7 @@ impl Analyst<'_> {
         banned: &[Move],
         lines: usize,
         effort: Effort,
-        mut on_line: impl FnMut(&Report, &Line),
+        mut on_line: impl FnMut(u32, &Line),
     ) {
         let request = Request::new(game.clone()).with_limits(effort.of(self.limits));
         let request = Request { banned: banned.to_vec(), lines, ..request };
@@ -91,10 +91,10 @@ impl Analyst<'_> {
         let last = self.engine.analyze(&request, self.signals, |report| {
             // A search that is cut short may end on a bound, with no more of a line than one move.
             if report.lines.iter().all(|line| line.bound == Bound::Exact) {
-                report.lines.iter().for_each(|line| on_line(report, line));
+                report.lines.iter().for_each(|line| on_line(report.depth, line));
                 is_heard = true;
             }
         });
-        last.lines.iter().filter(|_| !is_heard).for_each(|line| on_line(&last, line));
+        last.lines.iter().filter(|_| !is_heard).for_each(|line| on_line(last.depth, line));
     }
 }
