@@ -10,7 +10,8 @@ fn run(scratch: &Scratch, words: &str) -> String {
 
 fn with_games() -> Scratch {
     let scratch = Scratch::new();
-    run(&scratch, "selfplay games --seed 1 --games 12 --nodes 20 --endings-percent 10 --classical");
+    let settings = "--nodes 20 --whole-percent 50 --plies 60 --endings-percent 10 --classical";
+    run(&scratch, &format!("selfplay games --seed 1 --games 12 {settings}"));
     scratch
 }
 
@@ -23,6 +24,19 @@ fn shards_are_counted_and_fitted() {
     let built_in = include_str!("../../src/eval/classical/weights.rs");
     assert_eq!(source.lines().count(), built_in.lines().count());
     assert!(source.lines().zip(built_in.lines()).take(8).all(|(new, old)| new == old));
+}
+
+#[test]
+fn rollouts_are_trained_on_but_have_no_result_to_fit() {
+    let scratch = Scratch::new();
+    let settings = "--nodes 20 --plies 4 --whole-percent 0 --endings-percent 0";
+    run(&scratch, &format!("selfplay games --seed 1 --games 5 {settings}"));
+    let counts = "5 games, 20 positions: Red won 0, Black won 0, 0 drawn, 5 without a result\n";
+    assert_eq!(run(&scratch, "stats games"), counts);
+    run(&scratch, "train games -o first.nnue --width 64 --epochs 1");
+    for command in ["chances games", "gauge games"] {
+        scratch.assert_refused(command, "no game with a result");
+    }
 }
 
 #[test]
@@ -41,8 +55,11 @@ fn a_trained_network_plays_and_gauges_worse_than_the_built_in_one() {
 fn a_network_of_fairy_stockfish_teaches_but_is_not_trained() {
     let scratch = Scratch::new();
     scratch.write("fairy.nnue", crate::fairy_network::plausible(1));
-    run(&scratch, "selfplay games --seed 1 --games 3 --nodes 20 --network fairy.nnue");
-    run(&scratch, "selfplay own --seed 1 --games 3 --nodes 20");
+    run(
+        &scratch,
+        "selfplay games --seed 1 --games 3 --nodes 20 --whole-percent 100 --network fairy.nnue",
+    );
+    run(&scratch, "selfplay own --seed 1 --games 3 --nodes 20 --whole-percent 100");
     assert_ne!(run(&scratch, "stats games"), run(&scratch, "stats own"));
     run(&scratch, "train games -o pupil.nnue --width 64 --epochs 1");
     let readings = run(&scratch, "gauge games --network fairy.nnue --network pupil.nnue");

@@ -32,18 +32,19 @@ impl Chances {
             let mut game = Game::new(record.start.clone());
             for &(mv, score) in &record.moves {
                 let position = game.position();
-                if (-MAX_SCORE..=MAX_SCORE).contains(&score) {
+                if let Some(half_points) = record.half_points(position.side_to_move())
+                    && (-MAX_SCORE..=MAX_SCORE).contains(&score)
+                {
                     let steps = [f64::from(score) / SCORE_STEP, WdlModel::stage(position) * STAGES];
                     let cell = steps.map(|it| it.round() as i32).into();
-                    let outcome = 2 - record.half_points(position.side_to_move());
-                    results.entry(cell).or_default()[outcome] += 1.0;
+                    results.entry(cell).or_default()[2 - half_points] += 1.0;
                 }
                 game.play(mv)?;
             }
             Ok(())
         })?;
         if results.is_empty() {
-            return Err("there are no positions to fit".into());
+            return Err("there is no game with a result; play some with --whole-percent 100".into());
         }
         Ok(writeln!(io::stdout(), "WdlModel({:.1?})", fit(&results).0)?)
     }

@@ -73,6 +73,7 @@ pub fn read_games(paths: &[PathBuf]) -> Result<Vec<TrainingGame>, Failure> {
             at_path(path, || read_file(path, &mut games))?;
         }
     }
+    games.retain(|game| game.result != GameResult::Unknown);
     if games.is_empty() {
         return Err("there is no game with a result".into());
     }
@@ -82,11 +83,9 @@ pub fn read_games(paths: &[PathBuf]) -> Result<Vec<TrainingGame>, Failure> {
 fn read_file(path: &Path, games: &mut Vec<TrainingGame>) -> Result<(), Failure> {
     for game in Reader::new(File::open(path)?) {
         let game = game?;
-        if game.result() != GameResult::Unknown {
-            let moves = game.moves().into_iter().map(|mv| (mv, 0)).collect();
-            let winner = game.result().winner();
-            games.push(TrainingGame { start: game.start().clone(), moves, winner });
-        }
+        let moves = game.moves().into_iter().map(|mv| (mv, 0)).collect();
+        let (start, result) = (game.start().clone(), game.result());
+        games.push(TrainingGame { start, moves, leaves: Vec::new(), result });
     }
     Ok(())
 }
@@ -125,8 +124,9 @@ impl Outcomes {
     ) -> Self {
         let add_game = |mut outcomes: Self, game: &TrainingGame| {
             each_quiet_position(game, |position| {
-                let counts = outcomes.0.entry(evaluator.evaluate(position)).or_default();
-                counts[game.half_points(position.side_to_move())] += 1.0;
+                if let Some(half_points) = game.half_points(position.side_to_move()) {
+                    outcomes.0.entry(evaluator.evaluate(position)).or_default()[half_points] += 1.0;
+                }
             });
             outcomes
         };
@@ -195,7 +195,8 @@ mod tests {
         let moves = format!("{shuffle} h2e2 h7e7 e2e6 f9e8 e0e1 a6a5");
         let moves = moves.split_whitespace().map(|mv| (mv.parse().unwrap(), 0)).collect();
         let mut sides = Vec::new();
-        let game = TrainingGame { start: Position::default(), moves, winner: None };
+        let (start, result) = (Position::default(), GameResult::Draw);
+        let game = TrainingGame { start, moves, leaves: Vec::new(), result };
         each_quiet_position(&game, |position| sides.push(position.side_to_move()));
         assert_eq!(sides, [Color::Red, Color::Black, Color::Black]);
     }

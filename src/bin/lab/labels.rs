@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use chuhe::board::{Color, Kind, Position};
+use chuhe::board::{Color, Kind, Move, Position};
 use chuhe::movegen::Gen;
 
 use crate::Failure;
-use crate::shard::{self, TrainingGame};
+use crate::shard::{self, Leaf, TrainingGame};
 
-/// The score at which the odds are e to 1. It sets the unit of scores, so that a horse is about 400.
-pub const SCORE_UNIT: f32 = 300.0;
+/// The score at which the odds are e to 1 in self-play, a horse being about 400.
+pub const SCORE_UNIT: f32 = 240.0;
 /// One game in this many of each shard is held out, to show overfitting.
 const HELD_OUT_EVERY: usize = 50;
 /// A stalled game repeats much the same position.
@@ -53,11 +53,7 @@ impl Games {
             }
             let mut index = 0;
             shard::read(path, |mut record| {
-                let mut position = record.start.clone();
-                for &(mv, _) in &record.moves {
-                    Gen::new(&position).check(mv)?;
-                    position.make(mv);
-                }
+                check_moves(&record)?;
                 positions += record.moves.len() as u64;
                 record.moves.shrink_to_fit();
                 let is_held_out = index % HELD_OUT_EVERY == 0;
@@ -84,83 +80,156 @@ impl Games {
     }
 }
 
+fn check_moves(record: &TrainingGame) -> Result<(), Failure> {
+    let play = |position: &mut Position, mv: Move| -> Result<(), Failure> {
+        Gen::new(position).check(mv)?;
+        position.make(mv);
+        Ok(())
+    };
+    let mut position = record.start.clone();
+    for (ply, &(mv, _)) in record.moves.iter().enumerate() {
+        if let Some(Some(Leaf { line, .. })) = record.leaves.get(ply) {
+            let mut leaf = position.clone();
+            line.iter().try_for_each(|&mv| play(&mut leaf, mv))?;
+        }
+        play(&mut position, mv)?;
+    }
+    Ok(())
+}
+
 /// What to make of a game's scores and result.
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub struct Labels {
-    /// The game's result counts for this many percent of the target, the scores for the rest.
-    #[arg(long, default_value_t = 30, value_parser = clap::value_parser!(u8).range(..=100))]
+    /// The game's result, or the last score of a rollout, counts for this many percent of the target.
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=100))]
     pub result_percent: u8,
     /// The λ of TD(λ), in percent: each later score counts for this share of the one a ply before it.
     /// With 0, only a position's own score counts.
-    #[arg(long, default_value_t = 92, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, default_value_t = 93, value_parser = clap::value_parser!(u8).range(..=100))]
     pub hindsight_percent: u8,
 }
 
 impl Labels {
-    /// Hands `visit` each quiet position of a game from [`Games`], with the mover's target.
+    /// For each `wanted` ply of a game from [`Games`], hands `visit` a position with the target for
+    /// its side to move.
+    ///
+    /// That is the search's leaf, as in TD-Leaf: its evaluation was the score, so it takes the blame
+    /// for how far the score was off. A ply with no leaf gives its own position, if that is quiet.
     #[inline(always)]
-    pub fn each(self, record: &TrainingGame, mut visit: impl FnMut(&Position, f32)) {
+    pub fn each(
+        self,
+        record: &TrainingGame,
+        wanted: impl Fn(usize) -> bool,
+        mut visit: impl FnMut(&Position, f32),
+    ) {
+        let [values, results] = [self.hindsight_percent, 100].map(|it| returns(record, it));
         let mut position = record.start.clone();
-        for (&(mv, _), value) in record.moves.iter().zip(self.returns(record)) {
+        for (ply, &(mv, score)) in record.moves.iter().enumerate() {
+            let leaf = record.leaves.get(ply).and_then(Option::as_ref);
             // With a check or a capture to come, no evaluation alone could know the score.
-            if !position.in_check()
-                && position.piece_at(mv.to).is_none()
+            let is_quiet = || !position.in_check() && position.piece_at(mv.to).is_none();
+            if wanted(ply)
                 && position.quiet_plies() <= MAX_QUIET_PLIES
+                && (leaf.is_some() || is_quiet())
             {
-                visit(&position, self.target(&position, value, record.winner));
+                let mut target = self.target(&position, values[ply], results[ply]);
+                let mut learnt = position.clone();
+                if let Some(Leaf { line, eval }) = leaf {
+                    // What the search added to the evaluation, such as its correction history, is not learnt.
+                    target += expectation((*eval).into()) - expectation(score.into());
+                    for &mv in line {
+                        learnt.make(mv);
+                        target = 1.0 - target;
+                    }
+                }
+                visit(&learnt, target);
             }
             position.make(mv);
         }
     }
 
-    fn target(self, position: &Position, value: f32, winner: Option<Color>) -> f32 {
+    fn target(self, position: &Position, value: f32, result: f32) -> f32 {
         let least = if is_ending(position) { ENDING_RESULT_SHARE } else { 0.0 };
         let share = (f32::from(self.result_percent) / 100.0).max(least);
-        share * result(winner, position.side_to_move()) + (1.0 - share) * value
-    }
-
-    /// The λ-return of each move, for its side: a blend of its score and the later ones, which stand
-    /// in for a deeper search at no cost.
-    fn returns(self, record: &TrainingGame) -> Vec<f32> {
-        let lambda = f32::from(self.hindsight_percent) / 100.0;
-        let first = record.start.side_to_move();
-        let last = if record.moves.len().is_multiple_of(2) { first } else { !first };
-        let (mut later, mut returns) = (result(record.winner, last), vec![0.0; record.moves.len()]);
-        for (value, &(_, score)) in returns.iter_mut().zip(&record.moves).rev() {
-            *value = lambda * (1.0 - later) + (1.0 - lambda) * expectation(score.into());
-            later = *value;
-        }
-        returns
+        share * result + (1.0 - share) * value
     }
 }
 
-/// The points that `side` got.
-fn result(winner: Option<Color>, side: Color) -> f32 {
-    winner.map_or(0.5, |winner| f32::from(winner == side))
+/// The λ-return of each move, for its side: a blend of its score and the later ones, which stand in
+/// for a deeper search at no cost. After the last comes the result, or that score again.
+fn returns(record: &TrainingGame, lambda_percent: u8) -> Vec<f32> {
+    let lambda = f32::from(lambda_percent) / 100.0;
+    let first = record.start.side_to_move();
+    let last = if record.moves.len().is_multiple_of(2) { first } else { !first };
+    let mut later = record.half_points(last).map(|half_points| half_points as f32 / 2.0);
+    let mut returns = vec![0.0; record.moves.len()];
+    for (value, &(_, score)) in returns.iter_mut().zip(&record.moves).rev() {
+        let own = expectation(score.into());
+        *value = later.map_or(own, |later| lambda * (1.0 - later) + (1.0 - lambda) * own);
+        later = Some(*value);
+    }
+    returns
 }
 
 #[cfg(test)]
 mod tests {
+    use chuhe::record::GameResult;
+
     use super::*;
 
-    fn labels(result_percent: u8, hindsight_percent: u8) -> Labels {
-        Labels { result_percent, hindsight_percent }
+    fn record(result: GameResult) -> TrainingGame {
+        let moves = ["h2e2", "h9g7", "h0g2"].map(|mv| mv.parse().unwrap());
+        let moves = moves.into_iter().zip([0, 0, 29_999]).collect();
+        TrainingGame { start: Position::default(), moves, leaves: Vec::new(), result }
     }
 
     #[test]
     fn a_return_blends_its_score_with_later_ones() {
-        let moves = ["h2e2", "h9g7", "h0g2"].map(|mv| mv.parse().unwrap());
-        let moves = moves.into_iter().zip([0, 0, 29_999]).collect();
-        let record = TrainingGame { start: Position::default(), moves, winner: Some(Color::Red) };
-        assert_eq!(labels(0, 0).returns(&record), [0.5, 0.5, 1.0]);
-        assert_eq!(labels(0, 100).returns(&record), [1.0, 0.0, 1.0]);
-        assert_eq!(labels(0, 50).returns(&record), [0.625, 0.25, 1.0]);
+        let record = record(GameResult::RedWins);
+        assert_eq!(returns(&record, 0), [0.5, 0.5, 1.0]);
+        assert_eq!(returns(&record, 100), [1.0, 0.0, 1.0]);
+        assert_eq!(returns(&record, 50), [0.625, 0.25, 1.0]);
+    }
+
+    #[test]
+    fn a_rollout_ends_on_its_last_score_and_not_on_a_draw() {
+        assert_eq!(returns(&record(GameResult::Unknown), 100), [1.0, 0.0, 1.0]);
+        assert_eq!(returns(&record(GameResult::Unknown), 50), [0.625, 0.25, 1.0]);
+        assert_eq!(returns(&record(GameResult::Draw), 100), [0.5; 3]);
+    }
+
+    #[test]
+    fn a_leaf_is_learnt_in_place_of_its_root_and_moved_by_the_error_of_the_score() {
+        let mut record = record(GameResult::RedWins);
+        let line = ["h2e2", "b9c7", "b0c2"].iter().map(|mv| mv.parse().unwrap()).collect();
+        record.leaves = vec![Some(Leaf { line, eval: -240 }), None, None];
+        let mut found = Vec::new();
+        let labels = Labels { result_percent: 0, hindsight_percent: 50 };
+        labels.each(
+            &record.mirrored(),
+            |ply| ply < 2,
+            |position, target| found.push((position.to_string(), (1000.0 * target).round() as u16)),
+        );
+        // Red's 0.269 at the leaf rises by 0.625 - 0.5, and Black is to move there.
+        let leaf = "rnbakab1r/9/1c4nc1/p1p1p1p1p/9/9/P1P1P1P1P/4C1NC1/9/RNBAKAB1R b - - 3 2";
+        let root = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/4C2C1/9/RNBAKABNR b - - 1 1";
+        assert_eq!(found, [(leaf.into(), 606), (root.into(), 250)]);
+    }
+
+    #[test]
+    fn an_illegal_line_is_refused() {
+        let mut record = record(GameResult::Draw);
+        assert!(check_moves(&record).is_ok());
+        let line = ["h2e2", "a9a1"].iter().map(|mv| mv.parse().unwrap()).collect();
+        record.leaves = vec![Some(Leaf { line, eval: 0 }), None, None];
+        assert!(check_moves(&record).is_err());
     }
 
     #[test]
     fn the_result_counts_for_more_in_an_ending() {
         let positions = [Position::default(), "4k4/9/9/9/9/9/9/9/9/R2K5 w".parse().unwrap()];
-        let targets = positions.map(|it| labels(25, 0).target(&it, 0.0, Some(Color::Red)));
+        let labels = Labels { result_percent: 25, hindsight_percent: 0 };
+        let targets = positions.map(|it| labels.target(&it, 0.0, 1.0));
         assert_eq!(targets.map(|target| (100.0 * target).round() as u8), [25, 40]);
     }
 }

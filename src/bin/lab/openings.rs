@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use chuhe::board::Position;
+use chuhe::board::{Move, Position};
 use chuhe::cli::plumbing::{is_game_file, note};
 use chuhe::engine::Engine;
 use chuhe::notation::read_position;
@@ -17,7 +17,7 @@ use crate::Failure;
 use crate::arena::record::checksum;
 use crate::console::warn;
 
-/// After this many lopsided openings in a row the last is taken, so that no setting can hang.
+/// After this many rejected openings in a row the last is taken, so that no setting can hang.
 const MAX_REJECTIONS: u32 = 100;
 /// How much of a game is its opening, unless the user says.
 const GAME_PLIES: usize = 16;
@@ -25,14 +25,14 @@ const GAME_PLIES: usize = 16;
 /// The test that a random opening must pass.
 #[derive(Clone, Copy, Debug)]
 pub struct Balance {
-    /// The largest advantage for either side.
-    pub max_score: i32,
+    /// The least and the largest advantage for either side.
+    pub leads: [i32; 2],
     /// The effort spent on judging that.
     pub nodes: u64,
 }
 
 /// The balance of a match's random openings.
-const LEVEL: Balance = Balance { max_score: 120, nodes: 3000 };
+const LEVEL: Balance = Balance { leads: [0, 120], nodes: 3000 };
 
 /// `game` after some random moves, unless they end it.
 pub fn play_random_moves(mut game: Game, plies: usize, rng: &mut impl Rng) -> Option<Game> {
@@ -42,32 +42,38 @@ pub fn play_random_moves(mut game: Game, plies: usize, rng: &mut impl Rng) -> Op
     game.outcome().is_none().then_some(game)
 }
 
+/// The best move at about `nodes`, and the size of the lead that either side has. None for a mate.
+pub fn quick_search(game: &Game, nodes: u64, engine: &mut Engine) -> Option<(Move, i32)> {
+    let mut request = Request::new(game.clone());
+    (request.limits.soft_nodes, request.limits.nodes) = (Some(nodes), Some(4 * nodes));
+    let report = engine.analyze(&request, &Signals::default(), |_| {});
+    let Score::Cp(score) = report.lines.first()?.score else { return None };
+    Some((report.best_move()?, score.abs()))
+}
+
 impl Balance {
-    /// The first game from `draw` that is balanced. It depends on nothing else, if `engine` has one
+    /// The first game from `draw` that passes. It depends on nothing else, if `engine` has one
     /// thread. `engine` is cleared for each game, so a small hash table is quickest.
     pub fn first_accepted(
         self,
-        mut draw: impl FnMut() -> Option<Game>,
+        mut draw: impl FnMut(&mut Engine) -> Option<Game>,
         engine: &mut Engine,
     ) -> Game {
         let mut latest = Game::default();
-        for game in (0..MAX_REJECTIONS).filter_map(|_| draw()) {
+        for _ in 0..MAX_REJECTIONS {
+            let Some(game) = draw(engine) else { continue };
             latest = game;
-            if self.is_balanced(&latest, engine) {
+            if self.accepts(&latest, engine) {
                 break;
             }
         }
         latest
     }
 
-    fn is_balanced(self, game: &Game, engine: &mut Engine) -> bool {
-        let mut request = Request::new(game.clone());
-        request.limits.soft_nodes = Some(self.nodes);
-        request.limits.nodes = Some(4 * self.nodes);
+    fn accepts(self, game: &Game, engine: &mut Engine) -> bool {
         engine.clear();
-        let report = engine.analyze(&request, &Signals::default(), |_| {});
-        let score = report.lines.first().map(|line| line.score);
-        matches!(score, Some(Score::Cp(score)) if score.abs() <= self.max_score)
+        let [least, most] = self.leads;
+        quick_search(game, self.nodes, engine).is_some_and(|(_, it)| (least..=most).contains(&it))
     }
 }
 
@@ -198,7 +204,7 @@ impl OpeningSource {
     }
 
     pub fn random(plies: usize, seed: u64) -> Self {
-        let description = format!("{plies} random plies, score within {}", LEVEL.max_score);
+        let description = format!("{plies} random plies, score within {}", LEVEL.leads[1]);
         Self { source: Source::Random(plies), seed, description }
     }
 
@@ -218,7 +224,7 @@ impl OpeningSource {
             Source::Random(plies) => {
                 let mut engine = Engine::default();
                 engine.configure(|settings| settings.hash_mb = 1)?;
-                let draw = || play_random_moves(Game::default(), *plies, rng);
+                let draw = |_: &mut Engine| play_random_moves(Game::default(), *plies, rng);
                 Ok(LEVEL.first_accepted(draw, &mut engine))
             }
         }
@@ -243,7 +249,7 @@ mod tests {
     #[test]
     fn an_opening_that_drops_a_piece_is_not_balanced() {
         let mut engine = Engine::default();
-        let mut judge = |line| LEVEL.is_balanced(&parse(line).unwrap(), &mut engine);
+        let mut judge = |line| LEVEL.accepts(&parse(line).unwrap(), &mut engine);
         assert!(judge("h0g2 h9g7 b0c2 b9c7"));
         assert!(!judge("a0a1 h9g7 a1d1 b9c7 d1d8 a9a8 h0g2"));
     }

@@ -1,4 +1,4 @@
-//! Self-play games on disk: append-only, about four bytes a position, and safe against a kill.
+//! Self-play games on disk: append-only, compact, and safe against a kill.
 //!
 //! A shard is [`MAGIC`], a version and then records, all little-endian. `docs/training.md` has the
 //! layout. A kill can only cut the last record short, and that record is dropped.
@@ -9,13 +9,34 @@ use std::path::{Path, PathBuf};
 
 use chuhe::board::{Color, Move, Position, Square};
 use chuhe::plumbing::checksum;
+use chuhe::record::GameResult;
+use smallvec::SmallVec;
 
+use crate::console::print;
 use crate::{Failure, at_path};
 
 pub const EXTENSION: &str = "shard";
 const MAGIC: &[u8; 8] = b"CHUHE-SP";
-const VERSION: u16 = 1;
-const WINNERS: [Option<Color>; 3] = [Some(Color::Black), None, Some(Color::Red)];
+/// Version 1 differs only in having no leaves, and no game without a result.
+const VERSION: u16 = 2;
+const RESULTS: [GameResult; 4] =
+    [GameResult::BlackWins, GameResult::Draw, GameResult::RedWins, GameResult::Unknown];
+/// Added to the result's byte if each move is followed by its leaf.
+const HAS_LEAVES: u8 = 4;
+
+/// The end of a search's principal variation: the position whose evaluation became the score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leaf {
+    /// The moves to it, the one that was played first.
+    pub line: SmallVec<[Move; 8]>,
+    /// Its static score, for the side that searched.
+    pub eval: i16,
+}
+
+impl Leaf {
+    /// With these, the longest game still fits a record.
+    pub const MAX_PLIES: usize = 48;
+}
 
 /// One game, from the end of its opening.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,30 +44,49 @@ pub struct TrainingGame {
     pub start: Position,
     /// Each move with the search's score for the side that made it.
     pub moves: Vec<(Move, i16)>,
-    pub winner: Option<Color>,
+    /// One for each move, or none at all.
+    pub leaves: Vec<Option<Leaf>>,
+    /// Unknown for a rollout, even one that reached the end. Those that do are mostly wins, and
+    /// would bias whatever is fitted to results.
+    pub result: GameResult,
 }
 
 impl TrainingGame {
-    /// What `side` scored: 0, 1 or 2.
-    pub fn half_points(&self, side: Color) -> usize {
-        self.winner.map_or(1, |winner| 2 * usize::from(winner == side))
+    /// What `side` scored, if the game has a result: 0, 1 or 2.
+    pub fn half_points(&self, side: Color) -> Option<usize> {
+        let points = self.result.winner().map_or(1, |winner| 2 * usize::from(winner == side));
+        (self.result != GameResult::Unknown).then_some(points)
     }
 
     /// The reflection left to right.
     pub fn mirrored(&self) -> Self {
         let moves = self.moves.iter().map(|&(mv, score)| (mv.mirrored(), score)).collect();
-        Self { start: self.start.mirrored(), moves, winner: self.winner }
+        let mut leaves = self.leaves.clone();
+        for mv in leaves.iter_mut().flatten().flat_map(|leaf| &mut leaf.line) {
+            *mv = mv.mirrored();
+        }
+        Self { start: self.start.mirrored(), moves, leaves, result: self.result }
     }
 
     fn encode(&self) -> Vec<u8> {
         let fen = self.start.to_string();
-        let result =
-            WINNERS.iter().position(|&winner| winner == self.winner).expect("all are listed");
-        let mut body = vec![result as u8, fen.len() as u8];
+        let result = RESULTS.iter().position(|&it| it == self.result).expect("all are listed");
+        let flag = if self.leaves.is_empty() { 0 } else { HAS_LEAVES };
+        let mut body = vec![result as u8 | flag, fen.len() as u8];
         body.extend(fen.bytes());
-        for (mv, score) in &self.moves {
-            body.extend([mv.from.index() as u8, mv.to.index() as u8]);
+        let squares = |mv: &Move| [mv.from.index() as u8, mv.to.index() as u8];
+        for (ply, (mv, score)) in self.moves.iter().enumerate() {
+            body.extend(squares(mv));
             body.extend(score.to_le_bytes());
+            match self.leaves.get(ply) {
+                Some(Some(Leaf { line, eval })) => {
+                    body.push(line.len() as u8);
+                    body.extend(line[1..].iter().flat_map(squares));
+                    body.extend(eval.to_le_bytes());
+                }
+                Some(None) => body.push(0),
+                None => {}
+            }
         }
         // The length comes twice, so that a damaged one cannot pass for a record cut short.
         let len = u16::try_from(body.len()).expect("no game is that long");
@@ -54,24 +94,43 @@ impl TrainingGame {
             .concat()
     }
 
-    fn decode(body: &[u8]) -> Option<Self> {
-        let (&[result, fen_len], rest) = body.split_first_chunk()?;
-        let (fen, rest) = rest.split_at_checked(fen_len.into())?;
-        let (moves, []) = rest.as_chunks() else { return None };
-        let moves = moves.iter().map(|&[from, to, low, high]| {
-            let mv = Move::new(Square::from_index(from.into())?, Square::from_index(to.into())?);
-            Some((mv, i16::from_le_bytes([low, high])))
-        });
+    fn decode(mut body: &[u8]) -> Option<Self> {
+        let body = &mut body;
+        let [result, fen_len] = chunk(body)?;
+        let start = str::from_utf8(body.split_off(..usize::from(fen_len))?).ok()?.parse().ok()?;
+        let (mut moves, mut leaves) = (Vec::new(), Vec::new());
+        while !body.is_empty() {
+            let mv = decode_move(body)?;
+            moves.push((mv, i16::from_le_bytes(chunk(body)?)));
+            if result & HAS_LEAVES != 0 {
+                let [plies] = chunk(body)?;
+                let line =
+                    (0..plies).map(|ply| if ply == 0 { Some(mv) } else { decode_move(body) });
+                let line = line.collect::<Option<_>>()?;
+                let eval = if plies == 0 { None } else { Some(i16::from_le_bytes(chunk(body)?)) };
+                leaves.push(eval.map(|eval| Leaf { line, eval }));
+            }
+        }
         Some(Self {
-            start: str::from_utf8(fen).ok()?.parse().ok()?,
-            moves: moves.collect::<Option<_>>()?,
-            winner: *WINNERS.get(usize::from(result))?,
+            start,
+            moves,
+            leaves,
+            result: *RESULTS.get(usize::from(result & !HAS_LEAVES))?,
         })
     }
 }
 
-fn header() -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_le_bytes()].concat()
+fn chunk<const LEN: usize>(bytes: &mut &[u8]) -> Option<[u8; LEN]> {
+    bytes.split_off(..LEN)?.try_into().ok()
+}
+
+fn decode_move(bytes: &mut &[u8]) -> Option<Move> {
+    let [from, to] = chunk(bytes)?.map(|index| Square::from_index(index.into()));
+    Some(Move::new(from?, to?))
+}
+
+fn header(version: u16) -> Vec<u8> {
+    [&MAGIC[..], &version.to_le_bytes()].concat()
 }
 
 /// Up to `len` bytes; fewer only at the end of the input.
@@ -86,18 +145,18 @@ fn scan(
     file: &File,
     mut visit: impl FnMut(TrainingGame) -> Result<(), Failure>,
 ) -> Result<u64, Failure> {
-    let (mut input, header) = (BufReader::new(file), header());
-    let start = take(&mut input, header.len())?;
-    if !header.starts_with(&start) {
+    let (mut input, len) = (BufReader::new(file), header(VERSION).len());
+    let start = take(&mut input, len)?;
+    if !(1..=VERSION).any(|version| header(version).starts_with(&start)) {
         return Err(match start.strip_prefix(MAGIC) {
             Some(&[low, high]) => {
                 let version = u16::from_le_bytes([low, high]);
-                format!("a shard of version {version}, and this build reads {VERSION}").into()
+                format!("a shard of version {version}, and this build reads up to {VERSION}").into()
             }
             _ => "not a self-play shard".into(),
         });
     }
-    let mut whole = if start == header { header.len() as u64 } else { 0 };
+    let mut whole = if start.len() == len { len as u64 } else { 0 };
     while let Ok([a, b, c, d, sum @ ..]) = <[u8; 8]>::try_from(take(&mut input, 8)?) {
         let damaged = || format!("the game at byte {whole} is damaged");
         let len = u16::from_le_bytes([a, b]);
@@ -188,9 +247,10 @@ impl Writer {
                 Ok(())
             })?;
             file.set_len(whole)?;
-            if file.seek(SeekFrom::End(0))? == 0 {
-                file.write_all(&header())?;
-            }
+            // An older shard takes this version too, as the games to come may need it.
+            file.rewind()?;
+            file.write_all(&header(VERSION))?;
+            file.seek(SeekFrom::End(0))?;
             Ok(Self { file, games, positions })
         })
     }
@@ -213,17 +273,17 @@ pub struct Stats {
 
 impl Stats {
     pub fn run(self) -> Result<(), Failure> {
-        let (mut positions, mut results) = (0, [0; 3]);
+        let (mut positions, mut results) = (0, [0; 4]);
         read_all(&self.shards, |record| {
             positions += record.moves.len();
-            results[record.winner.map_or(2, Color::index)] += 1;
+            results[record.half_points(Color::Red).unwrap_or(3)] += 1;
             Ok(())
         })?;
-        let ([red, black, drawn], games) = (results, results.iter().sum::<u64>());
-        let summary = format!(
-            "{games} games, {positions} positions: Red won {red}, Black won {black}, {drawn} drawn"
-        );
-        Ok(writeln!(io::stdout(), "{summary}")?)
+        let ([black, drawn, red, rollouts], games) = (results, results.iter().sum::<u64>());
+        print(format_args!(
+            "{games} games, {positions} positions: Red won {red}, Black won {black}, {drawn} drawn, \
+             {rollouts} without a result"
+        ))
     }
 }
 
@@ -233,11 +293,14 @@ mod tests {
 
     fn record(score: i16) -> TrainingGame {
         let moves = vec![("h2e2".parse().unwrap(), score), ("h9g7".parse().unwrap(), -score)];
-        TrainingGame { start: Position::default(), moves, winner: Some(Color::Red) }
+        let result = if score == 1 { GameResult::RedWins } else { GameResult::Unknown };
+        let line = ["h2e2", "b9c7", "h0g2"].iter().map(|mv| mv.parse().unwrap()).collect();
+        let leaves = if score == 1 { vec![] } else { vec![Some(Leaf { line, eval: -7 }), None] };
+        TrainingGame { start: Position::default(), moves, leaves, result }
     }
 
     fn two_games() -> Vec<u8> {
-        [header(), record(1).encode(), record(2).encode()].concat()
+        [header(VERSION), record(1).encode(), record(2).encode()].concat()
     }
 
     #[test]
@@ -278,7 +341,7 @@ mod tests {
     }
 
     #[test]
-    fn version_1_stays_readable() {
+    fn version_1_is_read_and_carried_on() {
         let folder = tempfile::tempdir().unwrap();
         let body = [b"\x02\x1e4k4/9/9/9/9/9/9/9/9/R2K5 w 0 1", &[0, 9, 0x84, 0x03][..]].concat();
         let head = b"CHUHE-SP\x01\x00\x24\x00\xdb\xff";
@@ -286,9 +349,13 @@ mod tests {
         fs::write(&path, [&head[..], &checksum(&body).to_le_bytes(), &body].concat()).unwrap();
         let [game] = &load(&path).unwrap()[..] else { panic!("one game") };
         assert_eq!(
-            (game.winner, &game.moves[..]),
-            (Some(Color::Red), &[("a0a1".parse().unwrap(), 900)][..])
+            (game.result, &game.moves[..]),
+            (GameResult::RedWins, &[("a0a1".parse().unwrap(), 900)][..])
         );
         assert_eq!(checksum(b"a"), 0xE40C_292C);
+
+        Writer::open(&path).unwrap().append(&record(2)).unwrap();
+        assert_eq!(load(&path).unwrap(), [game.clone(), record(2)]);
+        assert!(fs::read(&path).unwrap().starts_with(b"CHUHE-SP\x02\x00"));
     }
 }

@@ -35,10 +35,17 @@ impl Tune {
         let [mut samples, held_out] = [training, held_out].map(|games| {
             let mut samples = Vec::new();
             for game in games {
-                self.labels.each(&game, |position, target| {
-                    let is_red = position.side_to_move() == Color::Red;
-                    samples.push(Sample::new(position, if is_red { target } else { 1.0 - target }));
-                });
+                self.labels.each(
+                    &game,
+                    |_| true,
+                    |position, target| {
+                        let is_red = position.side_to_move() == Color::Red;
+                        samples.push(Sample::new(
+                            position,
+                            if is_red { target } else { 1.0 - target },
+                        ));
+                    },
+                );
             }
             samples
         });

@@ -28,7 +28,7 @@ pub struct Learn {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Games with results, such as masters', by which candidates are sorted. Nothing is trained on
-    /// their results [default: held-out games of self-play]
+    /// their results [default: sort them by the held-out loss]
     #[arg(long, value_name = "FILE")]
     gauge: Option<PathBuf>,
     /// Stop after this round [default: never]
@@ -160,10 +160,10 @@ mod tests {
     use super::*;
     use crate::Command;
 
-    fn learn(folder: &Path, rounds: &str) -> Vec<RoundResult> {
+    fn learn(folder: &Path, options: &[&str]) -> Vec<RoundResult> {
         let plan = "--seed=3 -j2 --positions=2500 --nodes=1 --pairs=6 --match-nodes=1 --epochs=1";
-        let words = ["lab", "learn", folder.to_str().unwrap(), "--rounds", rounds];
-        Command::parse_from(words.into_iter().chain(plan.split(' '))).run().unwrap();
+        let words = ["lab", "learn", folder.to_str().unwrap()].into_iter().chain(plan.split(' '));
+        Command::parse_from(words.chain(options.iter().copied())).run().unwrap();
         Run::<Setup>::read(&folder.join("rounds.jsonl")).unwrap().entries
     }
 
@@ -174,7 +174,12 @@ mod tests {
             (folder.path(), include_str!("../../../../tests/lab/stored/learn-1.jsonl"));
         fs::write(folder.join("rounds.jsonl"), stored).unwrap();
         fs::write(network_path(folder, 2), file_of(&Network::built_in())).unwrap();
-        let gauged: Vec<bool> = learn(folder, "3").iter().map(|it| it.gauge.is_some()).collect();
+        let games = folder.join("gauge.txt");
+        let shuffle =
+            "b0c2 b9c7 c2b0 c7b9 h0g2 h9g7 g2h0 g7h9 a0a1 a9a8 a1a2 a8a7 i0i1 i9i8 i1i2 i8i7";
+        fs::write(&games, format!("{shuffle} a3a4 a6a5 c3c4 c6c5 e3e4 e6e5 1-0")).unwrap();
+        let outcomes = learn(folder, &["--rounds=3", "--gauge", games.to_str().unwrap()]);
+        let gauged: Vec<bool> = outcomes.iter().map(|it| it.gauge.is_some()).collect();
         assert_eq!(gauged, [false, false, true]);
         assert!(fs::read_to_string(folder.join("rounds.jsonl")).unwrap().starts_with(stored));
     }
@@ -183,7 +188,7 @@ mod tests {
     fn a_run_keeps_only_winners_and_survives_a_kill_and_the_loss_of_its_games() {
         let folder = tempfile::tempdir().unwrap();
         let (folder, record) = (folder.path(), folder.path().join("rounds.jsonl"));
-        assert_eq!(learn(folder, "2").len(), 2);
+        assert_eq!(learn(folder, &["--rounds=2"]).len(), 2);
         let whole = fs::read(&record).unwrap();
 
         // A kill in the second round: no line for it yet, and its shards cut short.
@@ -193,11 +198,11 @@ mod tests {
             let bytes = fs::read(path).unwrap();
             fs::write(path, &bytes[..bytes.len() / 2]).unwrap();
         }
-        learn(folder, "2");
+        learn(folder, &["--rounds=2"]);
         assert_eq!(fs::read(&record).unwrap(), whole);
 
         fs::remove_dir_all(folder.join("games")).unwrap();
-        let outcomes = learn(folder, "3");
+        let outcomes = learn(folder, &["--rounds=3"]);
         assert!(outcomes[2].trained_on < outcomes[1].trained_on);
         for RoundResult { pairs, kept, .. } in &outcomes {
             let half_points: u32 = (0..).zip(pairs).map(|(points, count)| points * count).sum();

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::RoundResult;
 use crate::gauge::Outcomes;
 use crate::labels::{Games, Labels};
-use crate::selfplay::{Series, Starts};
+use crate::selfplay::{Effort, Series, Starts};
 use crate::shard::{self, TrainingGame};
 use crate::train::{CONTINUING_RATE, DECAY, Model, Recipe, Trainer, fraction};
 use crate::{Failure, write_whole};
@@ -29,13 +29,12 @@ const RATE_FACTORS: [f32; 3] = [0.5, 1.0, 2.0];
 #[derive(clap::Args)]
 pub struct Plan {
     /// The positions that self-play adds in a round.
-    #[arg(long, default_value_t = 8_000_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 2_000_000, value_parser = value_parser!(u64).range(1..))]
     positions: u64,
-    /// In self-play, no iteration starts after this many nodes of a move.
-    #[arg(long, default_value_t = 500, value_parser = value_parser!(u64).range(1..1 << 40))]
-    nodes: u64,
+    #[command(flatten)]
+    effort: Effort,
     /// Train on about this many of the latest positions, if so many are at hand.
-    #[arg(long, default_value_t = 100_000_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 6_000_000, value_parser = value_parser!(u64).range(1..))]
     window: u64,
     #[command(flatten)]
     labels: Labels,
@@ -64,7 +63,7 @@ pub struct Round<'a> {
     pub seed: u32,
     pub threads: usize,
     pub best: Network,
-    /// The games that the gauge is read on. Without any, it takes the held-out ones.
+    /// The games that the gauge is read on. Without any, the held-out loss sorts the candidates.
     pub gauge_games: Option<&'a [TrainingGame]>,
 }
 
@@ -74,7 +73,7 @@ struct Candidate {
     rate: f32,
     /// The held-out loss before and after.
     losses: [f64; 2],
-    gauge: f64,
+    gauge: Option<f64>,
 }
 
 /// The network that a round trained. Round 0's is the one that the run started from.
@@ -84,35 +83,37 @@ pub fn network_path(folder: &Path, round: u32) -> PathBuf {
 
 impl Round<'_> {
     pub fn run(&self) -> Result<RoundResult, Failure> {
-        let Plan { positions, nodes, pairs, match_nodes, .. } = *self.plan;
+        let Plan { positions, effort, pairs, match_nodes, .. } = *self.plan;
         fs::create_dir_all(self.games())?;
         let best = Evaluator::Network(self.best.clone());
-        let played = self.play("play", std::slice::from_ref(&best), nodes, positions)?;
+        let played = self.play("play", std::slice::from_ref(&best), effort, positions)?;
 
         let games = self.training_games()?;
         let mut candidates = Vec::new();
         for factor in RATE_FACTORS {
             candidates.push(self.train(&games, factor * self.plan.rate)?);
         }
+        let error = |it: &Candidate| it.gauge.unwrap_or(it.losses[1]);
         let Candidate { file: candidate, rate, losses, gauge } = candidates
             .into_iter()
-            .min_by(|a, b| a.gauge.total_cmp(&b.gauge))
+            .min_by(|a, b| error(a).total_cmp(&error(b)))
             .expect("there are three");
-        let gauge = Some([self.gauge(&games, self.best.clone()), gauge]);
+        let gauge = self.gauge(self.best.clone()).zip(gauge).map(Into::into);
         let (trained_on, rate) = (games.positions(), Some(rate));
         drop(games);
 
         // A match that an earlier candidate began would mix two networks' results.
         let name = format!("test-{:08x}", checksum(&candidate));
         let players = [Evaluator::Network(Network::from_bytes(&candidate)?), best];
-        let tested = self.play(&name, &players, match_nodes, pairs)?;
+        let whole = Effort { nodes: match_nodes, whole_percent: 100, ..effort };
+        let tested = self.play(&name, &players, whole, pairs)?;
         let pairs = self.count_pairs(&name)?;
 
         let kept = 2 * pairs[4] + pairs[3] > 2 * pairs[0] + pairs[1];
         if kept {
             write_whole(&network_path(self.folder, self.number), &candidate)?;
         }
-        let (round, positions) = (self.number, played + tested);
+        let (round, positions, nodes) = (self.number, played + tested, effort.nodes);
         Ok(RoundResult { round, positions, nodes, trained_on, rate, losses, gauge, pairs, kept })
     }
 
@@ -130,7 +131,7 @@ impl Round<'_> {
         &self,
         name: &str,
         evaluators: &[Evaluator],
-        nodes: u64,
+        effort: Effort,
         units: u64,
     ) -> Result<u64, Failure> {
         let per_unit = evaluators.len() as u64;
@@ -141,7 +142,7 @@ impl Round<'_> {
         (0..SHARDS).par_bridge().try_for_each(|index| {
             let quota = (units + index) / SHARDS * per_unit;
             let seed = checksum(format!("{} {} {name} {index}", self.seed, self.number).as_bytes());
-            let (series, mut shown) = (Series { evaluators, starts: self.starts, nodes, seed }, 0);
+            let (series, mut shown) = (Series { evaluators, starts: self.starts, effort, seed }, 0);
             series.fill(&self.shard(name, index), |shard| {
                 let done = if per_unit == 1 { shard.positions } else { shard.games };
                 progress.inc(done - std::mem::replace(&mut shown, done));
@@ -162,15 +163,14 @@ impl Round<'_> {
         Games::read(&shards, self.plan.window)
     }
 
-    fn gauge(&self, games: &Games, network: Network) -> f64 {
-        let games = self.gauge_games.unwrap_or(&games.held_out);
-        Outcomes::of_static_scores(games, &Evaluator::Network(network)).fit().error
+    fn gauge(&self, network: Network) -> Option<f64> {
+        let outcomes = Outcomes::of_static_scores(self.gauge_games?, &Evaluator::Network(network));
+        Some(outcomes.fit().error)
     }
 
     fn train(&self, games: &Games, rate: f32) -> Result<Candidate, Failure> {
         let Plan { labels, epochs, decay, .. } = *self.plan;
-        let (shape, scaling, _) = self.best.parts();
-        let mut model = Model::zero(shape);
+        let mut model = Model::zero(self.best.parts().0);
         model.adopt(&self.best);
         let seed = self.seed.wrapping_add(self.number);
         let recipe = Recipe { labels, epochs, rate, decay, seed, threads: self.threads };
@@ -179,8 +179,8 @@ impl Round<'_> {
         let checkpoint = self.games().join(format!("{run:08x}.checkpoint"));
         let trained = Trainer::new(recipe, games, model).run(&checkpoint, epochs)?;
         fs::remove_file(checkpoint)?;
-        let file = trained.model.export(trained.held_scale(scaling.score));
-        let gauge = self.gauge(games, Network::from_bytes(&file)?);
+        let file = trained.model.export(trained.held_scale());
+        let gauge = self.gauge(Network::from_bytes(&file)?);
         Ok(Candidate { file, rate, losses: trained.losses, gauge })
     }
 
@@ -189,7 +189,9 @@ impl Round<'_> {
         let mut pairs = [0; 5];
         for index in 0..SHARDS {
             for [as_red, as_black] in shard::load(&self.shard(name, index))?.as_chunks().0 {
-                pairs[as_red.half_points(Color::Red) + as_black.half_points(Color::Black)] += 1;
+                let points = [as_red.half_points(Color::Red), as_black.half_points(Color::Black)];
+                let points: Option<usize> = points.into_iter().sum();
+                pairs[points.ok_or("a game of the match has no result")?] += 1;
             }
         }
         Ok(pairs)

@@ -13,6 +13,7 @@ use rand::prelude::*;
 
 use crate::shard::{self, Writer};
 use crate::{Failure, at_path};
+pub use game::Effort;
 use game::play;
 pub use starts::{StartOptions, Starts};
 
@@ -27,9 +28,8 @@ pub struct SelfPlay {
     /// Stop when the shard holds this many games.
     #[arg(long, default_value_t = 1_000_000)]
     games: u32,
-    /// No iteration starts after this many nodes of a move.
-    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u64).range(1..1 << 40))]
-    nodes: u64,
+    #[command(flatten)]
+    effort: Effort,
     #[command(flatten)]
     starts: StartOptions,
     /// Play with this network, Chuhe's or Fairy-Stockfish's, instead of the built-in one.
@@ -55,7 +55,7 @@ impl SelfPlay {
         let mut earlier_positions = None;
         let path = self.folder.join(format!("{}.{}", self.seed, shard::EXTENSION));
         let series =
-            Series { evaluators: &[evaluator], starts, nodes: self.nodes, seed: self.seed };
+            Series { evaluators: &[evaluator], starts, effort: self.effort, seed: self.seed };
         series.fill(&path, |shard| {
             let fresh = shard.positions - *earlier_positions.get_or_insert(shard.positions);
             let hourly = fresh as f64 * 3600.0 / progress.elapsed().as_secs_f64();
@@ -70,7 +70,7 @@ pub struct Series<'a> {
     /// One that plays itself, or two that play each start twice, the first as Red first.
     pub evaluators: &'a [Evaluator],
     pub starts: &'a Starts,
-    pub nodes: u64,
+    pub effort: Effort,
     pub seed: u32,
 }
 
@@ -90,7 +90,7 @@ impl Series<'_> {
             let mut rng = StdRng::seed_from_u64(u64::from(self.seed) << 32 | start);
             let start = self.starts.pick(&mut rng, &mut players[0]);
             players.rotate_left(turn);
-            shard.append(&play(start, &mut players, self.nodes, &mut rng)?)?;
+            shard.append(&play(start, &mut players, self.effort, &mut rng)?)?;
             players.rotate_right(turn);
         }
         Ok(())

@@ -11,18 +11,22 @@ use chuhe::record::Reader;
 use chuhe::rules::Game;
 use rand::prelude::*;
 
-use crate::openings::{Balance, play_random_moves};
+use crate::openings::{Balance, play_random_moves, quick_search};
 use crate::{Failure, at_path};
 
-/// Games start from a real one's opening, middlegame or early ending. A later start costs fewer
-/// plies for its result, and is more often unbalanced.
-const MAX_BOOK_PLIES: usize = 80;
 /// The rest start at random, or the network would not know what to make of odd positions.
-const BOOK_SHARE: f64 = 0.8;
-/// A real opening gets up to this many random moves, as there are far fewer of them than games.
+const BOOK_SHARE: f64 = 0.9;
+/// A real position gets up to this many random moves, as there are far fewer of them than games.
 const MAX_STRAY_PLIES: usize = 2;
-/// A start with a larger lead is drawn again, as its result is known.
-const BALANCE: Balance = Balance { max_score: 500, nodes: 300 };
+/// A random opening is played on for up to this many plies, so that rollouts see every stage.
+const MAX_WALK_PLIES: usize = 100;
+const WALK_NODES: u64 = 100;
+/// A start is drawn again if its result is all but known. Most must also lie near the border between
+/// a draw and a win, where an error of judgement shows soonest.
+const LEADS: [i32; 2] = [110, 450];
+/// The starts that may have a smaller lead.
+const LEVEL_SHARE: f64 = 0.35;
+const LEAD_NODES: u64 = 300;
 
 /// Which positions the games start from, and what is known of them.
 #[derive(clap::Args)]
@@ -31,7 +35,7 @@ pub struct StartOptions {
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// The games that start from a random ending, in percent.
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=100))]
     endings_percent: u8,
     /// A folder of endgame tables, from which the endings that it holds get their true scores.
     #[arg(long, value_name = "DIR")]
@@ -61,30 +65,48 @@ impl Starts {
         if rng.random_ratio(self.endings_percent.into(), 100) {
             return random_ending(rng).position().clone();
         }
-        let is_from_book = rng.random_bool(BOOK_SHARE);
-        let draw = || {
-            let (base, plies) = match self.book.choose(rng).filter(|_| is_from_book) {
-                Some((start, moves)) => {
-                    let mut position = start.clone();
-                    for &mv in &moves[..rng.random_range(0..moves.len())] {
-                        position.make(mv);
-                    }
-                    (position, rng.random_range(0..=MAX_STRAY_PLIES))
-                }
-                None => (Position::default(), rng.random_range(2..=9)),
-            };
-            play_random_moves(Game::new(base), plies, rng)
+        let is_from_book = !self.book.is_empty() && rng.random_bool(BOOK_SHARE);
+        let least = if rng.random_bool(LEVEL_SHARE) { 0 } else { LEADS[0] };
+        let draw = |engine: &mut Engine| {
+            if is_from_book { self.near_book(rng) } else { random_walk(rng, engine) }
         };
-        BALANCE.first_accepted(draw, engine).position().clone()
+        let balance = Balance { leads: [least, LEADS[1]], nodes: LEAD_NODES };
+        balance.first_accepted(draw, engine).position().clone()
     }
+
+    fn near_book(&self, rng: &mut impl Rng) -> Option<Game> {
+        let (start, moves) = self.book.choose(rng)?;
+        let mut position = start.clone();
+        for &mv in &moves[..rng.random_range(0..moves.len())] {
+            position.make(mv);
+        }
+        play_random_moves(Game::new(position), rng.random_range(0..=MAX_STRAY_PLIES), rng)
+    }
+}
+
+/// A random opening and then cheap play, up to the last position that was still undecided.
+fn random_walk(rng: &mut impl Rng, engine: &mut Engine) -> Option<Game> {
+    let mut game = play_random_moves(Game::default(), rng.random_range(2..=9), rng)?;
+    engine.clear();
+    for _ in 0..rng.random_range(0..=MAX_WALK_PLIES) {
+        match quick_search(&game, WALK_NODES, engine) {
+            Some((mv, lead)) if lead <= LEADS[1] && game.outcome().is_none() => {
+                game.play(mv).ok()?;
+            }
+            _ => {
+                game.take_back();
+                break;
+            }
+        }
+    }
+    game.outcome().is_none().then_some(game)
 }
 
 fn read_book(path: &Path) -> Result<Vec<(Position, Vec<Move>)>, Failure> {
     let mut book = Vec::new();
     for record in Reader::new(File::open(path)?) {
         let record = record?;
-        let mut moves = record.moves();
-        moves.truncate(MAX_BOOK_PLIES);
+        let moves = record.moves();
         if !moves.is_empty() {
             book.push((record.start().clone(), moves));
         }
@@ -148,7 +170,25 @@ mod tests {
         engine.configure(|settings| settings.hash_mb = 1).unwrap();
         let mut rng = StdRng::seed_from_u64(1);
         let is_from_book = |_: &u32| starts.pick(&mut rng, &mut engine).occupied().len() <= 16;
-        assert!((65..95).contains(&(0..100).filter(is_from_book).count()));
+        assert!((80..100).contains(&(0..100).filter(is_from_book).count()));
+    }
+
+    #[test]
+    fn without_a_book_starts_reach_every_stage_and_most_are_unbalanced_but_undecided() {
+        let options = StartOptions { openings: None, endings_percent: 0, tables: None };
+        let (starts, mut engine) = (Starts::new(&options).unwrap(), Engine::default());
+        engine.configure(|settings| settings.hash_mb = 1).unwrap();
+        let mut rng = StdRng::seed_from_u64(1);
+        let positions: Vec<_> = (0..40).map(|_| starts.pick(&mut rng, &mut engine)).collect();
+        let pieces = || positions.iter().map(|it| it.occupied().len());
+        assert!(pieces().min() < Some(20) && pieces().max() > Some(29));
+        let lead = |position: &Position| {
+            engine.clear();
+            quick_search(&Game::new(position.clone()), LEAD_NODES, &mut engine).unwrap().1
+        };
+        let leads: Vec<i32> = positions.iter().map(lead).collect();
+        assert!(leads.iter().filter(|&&it| it >= LEADS[0]).count() > 28, "{leads:?}");
+        assert!(leads.iter().filter(|&&it| it > LEADS[1]).count() < 2, "{leads:?}");
     }
 
     #[test]

@@ -67,7 +67,7 @@ impl Pass {
 
     /// The score for the side to move.
     #[inline(always)]
-    pub fn forward(&mut self, Model { shape, blocks }: &Model, sample: Sample) -> f32 {
+    pub fn forward(&mut self, Model { shape, scale, blocks }: &Model, sample: Sample) -> f32 {
         for view in 0..2 {
             for part in 0..shape.row() {
                 let (mut sums, place) =
@@ -93,16 +93,16 @@ impl Pass {
             self.hidden[neuron] = (sum + blocks[shape.hidden_biases()].0[lane]).clamp(0.0, 1.0);
             output += self.hidden[neuron] * blocks[shape.hidden_outputs()].0[lane];
         }
-        SCORE_UNIT * output
+        scale * output
     }
 
     /// Adds the slopes of one sample's squared error to `gradient`, and returns that error.
     #[inline(always)]
     pub fn learn(&mut self, model: &Model, sample: Sample, gradient: &mut Model) -> f32 {
-        let (Model { shape, blocks }, slopes) = (model, &mut gradient.blocks[..]);
+        let (Model { shape, scale, blocks }, slopes) = (model, &mut gradient.blocks[..]);
         let expected = expectation(self.forward(model, sample));
         let error = expected - sample.target;
-        let slope = 2.0 * error * expected * (1.0 - expected);
+        let slope = 2.0 * error * expected * (1.0 - expected) * scale / SCORE_UNIT;
         slopes[shape.output_biases()].0[sample.bucket] += slope;
 
         // The readers of the first layer that pass a slope back, by their first block.

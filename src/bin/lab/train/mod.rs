@@ -16,7 +16,7 @@ use chuhe::eval::training::{Shape, Size};
 use clap::value_parser;
 use rand::prelude::*;
 
-use crate::labels::{Games, Labels, SCORE_UNIT};
+use crate::labels::{Games, Labels};
 use crate::{Failure, Origin, OutputFile};
 
 pub use model::Model;
@@ -119,8 +119,8 @@ impl Train {
         checkpoint.push(".checkpoint");
         let trained = Trainer::new(recipe, &games, first).run(checkpoint.as_ref(), last_epoch)?;
         if last_epoch == epochs {
-            let held = network.map(|network| trained.held_scale(network.parts().1.score));
-            let scale = self.scale.or(held).unwrap_or(SCORE_UNIT as u16);
+            let held = network.map(|_| trained.held_scale());
+            let scale = self.scale.or(held).unwrap_or(trained.model.scale as u16);
             output.write(&trained.model.export(scale))?;
             output.commit()?;
             std::fs::remove_file(checkpoint)?;

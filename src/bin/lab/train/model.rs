@@ -9,6 +9,8 @@ use rand::prelude::*;
 
 use super::backprop::Block;
 
+/// The scale of a network that starts from random weights.
+const FIRST_SCALE: f32 = 300.0;
 /// A weight past this would overflow the engine's arithmetic.
 const MAX_WEIGHT: f32 = 1.98;
 /// The same for the 8 bits of a weight into the second layer.
@@ -23,6 +25,8 @@ const TWIN_WEIGHT: f32 = 0.2;
 #[derive(Clone)]
 pub struct Model {
     pub shape: Shape,
+    /// The score for an output of 1.
+    pub scale: f32,
     pub blocks: Vec<Block>,
 }
 
@@ -41,7 +45,7 @@ pub fn limit(shape: Shape, block: usize) -> f32 {
 
 impl Model {
     pub fn zero(shape: Shape) -> Self {
-        Self { shape, blocks: vec![Block::ZERO; shape.blocks()] }
+        Self { shape, scale: FIRST_SCALE, blocks: vec![Block::ZERO; shape.blocks()] }
     }
 
     /// Every input bucket starts with the same weights.
@@ -97,13 +101,14 @@ impl Model {
             }
         }
         copy(shape.output_biases()..shape.blocks(), old.output_biases()..old.blocks(), false);
+        self.scale = scaling.score.into();
         self.pair_new_neurons(old);
     }
 
     /// Makes the new neurons identical in pairs, with opposite weights to the output, so that they
     /// cancel. A zero weight to the output would cancel too, but then no gradient would reach them.
     fn pair_new_neurons(&mut self, old: Shape) {
-        let Self { shape, blocks } = self;
+        let Self { shape, blocks, .. } = self;
         let twins = |block: &Block| Block(array::from_fn(|lane| block.0[lane & !1]));
         let opposites = |size: f32| Block(array::from_fn(|lane| [size, -size][lane % 2]));
         for part in old.row()..shape.row() {

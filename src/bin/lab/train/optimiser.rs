@@ -48,7 +48,7 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(Model { shape, mut blocks }: Model) -> Self {
+    pub fn new(Model { shape, mut blocks, .. }: Model) -> Self {
         let (row, buckets) = (shape.row(), shape.size().input_buckets);
         let squares = shape.blocks() + Piece::COUNT * row;
         let (mut groups, mut first_square) = (Vec::new(), 0);

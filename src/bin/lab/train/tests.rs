@@ -59,14 +59,15 @@ fn self_play(seed: &str, games: &str) -> Games {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().to_str().unwrap();
     let words = ["lab", "selfplay", path, "--seed", seed, "--games", games, "--nodes=1"];
+    let words = words.into_iter().chain(["--whole-percent=100"]);
     Command::parse_from(words).run().unwrap();
     Games::read(&[path.into()], u64::MAX).unwrap()
 }
 
-fn quiet_positions(games: &[TrainingGame], labels: Labels) -> Vec<Position> {
+fn learnt_positions(games: &[TrainingGame], labels: Labels) -> Vec<Position> {
     let mut positions = Vec::new();
     for game in games {
-        labels.each(game, |position, _| positions.push(position.clone()));
+        labels.each(game, |_| true, |position, _| positions.push(position.clone()));
     }
     positions
 }
@@ -181,14 +182,15 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     for block in (0..BUCKETS).flat_map(|bucket| first.shape.readout(bucket, 0)) {
         first.blocks[block].0.iter_mut().for_each(|weight| *weight /= 3.0);
     }
+    first.scale = 300.0;
     let timid = Evaluator::Network(Network::from_bytes(&first.export(300)).unwrap());
     let labels = Labels { result_percent: 0, hindsight_percent: 0 };
     let recipe = Recipe { labels, epochs: 4, rate: 0.001, decay: 0.0, seed: 0, threads: 1 };
     let trained = Trainer::new(recipe, &games, first).run(&folder.path().join("state"), 4).unwrap();
     assert!(trained.losses[1] < 0.5 * trained.losses[0], "{:?}", trained.losses);
 
-    let positions = quiet_positions(&games.held_out, labels);
-    let scale = trained.held_scale(300);
+    let positions = learnt_positions(&games.held_out, labels);
+    let scale = trained.held_scale();
     let held = Evaluator::Network(Network::from_bytes(&trained.model.export(scale)).unwrap());
     let [before, after] = [timid, held].map(|evaluator| {
         positions.iter().map(|it| f64::from(evaluator.evaluate(it).abs())).sum::<f64>()
@@ -205,8 +207,9 @@ fn a_trained_model_quantises_closely() {
     let session = Trainer::new(recipe, &games, built_in_with_a_second_layer());
     let trained = session.run(&folder.path().join("state"), 8).unwrap();
 
-    let positions = quiet_positions(&games.training, labels);
-    let evaluator = Evaluator::Network(Network::from_bytes(&trained.model.export(300)).unwrap());
+    let positions = learnt_positions(&games.training, labels);
+    let file = trained.model.export(trained.model.scale as u16);
+    let evaluator = Evaluator::Network(Network::from_bytes(&file).unwrap());
     let (mut miss, mut size) = (0.0, 0.0);
     for (position, score) in positions.iter().zip(scores(&trained.model, &positions)) {
         // The engine gives 0 by rule to a leader with no attacker.

@@ -58,14 +58,14 @@ pub struct Trained {
 }
 
 impl Trained {
-    /// The scale that keeps the scores as large as `scale` made them before. The search's margins
-    /// and the chances are tuned to their size.
-    pub fn held_scale(&self, scale: u16) -> u16 {
-        (f64::from(scale) / self.growth).round().max(1.0) as u16
+    /// The scale that keeps the scores as large as they were before. The search's margins and the
+    /// chances are tuned to their size.
+    pub fn held_scale(&self) -> u16 {
+        (f64::from(self.model.scale) / self.growth).round().max(1.0) as u16
     }
 }
 
-/// Every [`SLICES`]th quiet position of a game, from this one.
+/// Every [`SLICES`]th ply of a game, from this one.
 type Slice<'a> = (&'a TrainingGame, usize);
 
 impl<'a> Trainer<'a> {
@@ -148,7 +148,7 @@ impl<'a> Trainer<'a> {
             for &(game, first) in slices.iter().skip(thread).step_by(threads) {
                 let mirrored = rng.random_bool(0.5).then(|| game.mirrored());
                 let game = mirrored.as_ref().unwrap_or(game);
-                samples.add_game(shape, labels, game, |index| index % SLICES == first);
+                samples.add_game(shape, labels, game, |ply| ply % SLICES == first);
             }
             samples.entries.shuffle(&mut rng);
             samples.entries.len()
@@ -218,7 +218,7 @@ impl Samples {
         self.entries.clear();
     }
 
-    /// Adds the quiet positions whose number is `wanted`.
+    /// Adds what the `wanted` plies teach.
     fn add_game(
         &mut self,
         shape: Shape,
@@ -226,19 +226,14 @@ impl Samples {
         game: &TrainingGame,
         wanted: impl Fn(usize) -> bool,
     ) {
-        let mut index = 0;
         training::vectorised(
             #[inline(always)]
             || {
                 labels.each(
                     game,
+                    wanted,
                     #[inline(always)]
-                    |position, target| {
-                        if wanted(index) {
-                            self.add(shape, position, target);
-                        }
-                        index += 1;
-                    },
+                    |position, target| self.add(shape, position, target),
                 );
             },
         );
