@@ -24,9 +24,9 @@ pub use trainer::{Recipe, Trainer};
 
 /// The learning rate from random weights.
 const FIRST_RATE: f32 = 0.002;
-/// The learning rate from a trained network. Labels that rest on results are noisy, and a higher
-/// rate learns the noise.
-pub const CONTINUING_RATE: f32 = 0.000_04;
+/// The learning rate from a trained network. Long labels are noisy, and a higher rate learns the
+/// noise.
+pub const CONTINUING_RATE: f32 = 0.000_1;
 /// The decay of the inputs' weights, as a share of the rate.
 pub const DECAY: f32 = 0.01;
 
@@ -68,7 +68,7 @@ pub struct Train {
     /// The passes over the positions [default: 10, or 1 with --from]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     epochs: Option<u32>,
-    /// The learning rate [default: 0.002, or 0.00004 with --from]
+    /// The learning rate [default: 0.002, or 0.0001 with --from]
     #[arg(long, value_parser = fraction)]
     rate: Option<f32>,
     /// The decay of the inputs' weights, as a share of the rate.
