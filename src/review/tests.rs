@@ -112,7 +112,7 @@ fn careless_game(seed: u64) -> Game {
 #[test]
 fn a_move_that_allows_a_mate_is_best_only_if_all_do() {
     let mut mates = 0;
-    for seed in 0..6 {
+    for seed in 0..10 {
         let (mut game, mut engine) = (careless_game(seed), Engine::default());
         let review = Review::of(&game, &mut engine, Limits::nodes(300));
         for (verdict, next) in review.verdicts.iter().zip(&review.findings[1..]).rev() {
