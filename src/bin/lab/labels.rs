@@ -56,6 +56,7 @@ impl Games {
                 check_moves(&record)?;
                 positions += record.moves.len() as u64;
                 record.moves.shrink_to_fit();
+                record.leaves.shrink_to_fit();
                 let is_held_out = index % HELD_OUT_EVERY == 0;
                 if is_held_out { &mut games.held_out } else { &mut games.training }.push(record);
                 index += 1;

@@ -34,18 +34,12 @@ impl Tune {
         let Games { training, held_out } = Games::read(&self.shards, u64::MAX)?;
         let [mut samples, held_out] = [training, held_out].map(|games| {
             let mut samples = Vec::new();
+            let mut add = |position: &Position, target: f32| {
+                let is_red = position.side_to_move() == Color::Red;
+                samples.push(Sample::new(position, if is_red { target } else { 1.0 - target }));
+            };
             for game in games {
-                self.labels.each(
-                    &game,
-                    |_| true,
-                    |position, target| {
-                        let is_red = position.side_to_move() == Color::Red;
-                        samples.push(Sample::new(
-                            position,
-                            if is_red { target } else { 1.0 - target },
-                        ));
-                    },
-                );
+                self.labels.each(&game, |_| true, &mut add);
             }
             samples
         });
