@@ -155,17 +155,17 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn of_capture(&self, piece: Piece, victim: Piece, to: Square) -> i32 {
+    pub fn of_capture(&self, position: &Position, Move { from, to }: Move) -> i32 {
+        let (piece, victim) = (position.occupant(from), position.occupant(to));
         let score = self.capture[victim.index()][piece.index()][to.index()];
         (i32::from(score) * params::capture_history_weight()) >> 4
     }
 
     #[inline(always)]
     pub fn of_move(&self, position: &Position, context: &HistoryContext, mv: Move) -> i32 {
-        let piece = position.occupant(mv.from);
         match position.piece_at(mv.to) {
-            Some(victim) => self.of_capture(piece, victim, mv.to),
-            None => self.of_quiets(context, piece, mv.from).to(mv.to),
+            Some(_) => self.of_capture(position, mv),
+            None => self.of_quiets(context, position.occupant(mv.from), mv.from).to(mv.to),
         }
     }
 
@@ -352,9 +352,8 @@ impl Worker<'_> {
     /// Eval history: a quiet move that raised its side's Eval is tried sooner next time.
     #[inline(always)]
     pub fn update_eval_history(&mut self, node: &NodeInfo) {
-        if let Some((now, before)) = node.eval.zip(self.ss(-1).eval) {
+        if let Some(gain) = node.prior_gain {
             let limit = params::eval_history_max();
-            let gain = -(now + before) + params::eval_history_tempo();
             self.update_prior_butterfly((gain * params::eval_history_slope()).clamp(-limit, limit));
         }
     }

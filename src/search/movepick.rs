@@ -97,10 +97,16 @@ impl MovePicker {
         self.bad_captures.get(self.bad_captures_given - 1).copied()
     }
 
-    /// Whether the latest move is known to be a capture that loses no material.
+    /// Whether the latest move is known to be a good capture.
     #[inline(always)]
     pub fn is_at_good_captures(&self) -> bool {
         self.stage == Stage::GoodCaptures
+    }
+
+    /// Whether the opponent attacks a square as the board stands.
+    #[inline(always)]
+    pub fn is_attacked(&self, square: Square) -> bool {
+        self.context.threats.all.contains(square)
     }
 
     /// False only if the latest move is known to give no check.
@@ -109,7 +115,8 @@ impl MovePicker {
         self.stage != Stage::Quiets || self.scored.taken & CHECK_FLAG != 0
     }
 
-    /// The next capture that loses no material. Those that do are kept for the last stage.
+    /// The next good capture: one that loses no material, give or take a margin for its history.
+    /// The others are kept for the last stage.
     #[inline(always)]
     pub fn next_good_capture(&mut self, game: &Game, history: &History) -> Option<Move> {
         if self.stage > Stage::GoodCaptures {
@@ -118,12 +125,17 @@ impl MovePicker {
             self.scored.list_captures(game, history);
             self.stage = Stage::GoodCaptures;
         }
+        let position = game.position();
         loop {
-            match self.scored.take_best()? {
-                mv if Some(mv) == self.tt_move => {}
-                mv if see::see_ge(game.position(), mv, 0) => return Some(mv),
-                mv => self.bad_captures.push(mv),
+            let mv = self.scored.take_best()?;
+            if Some(mv) == self.tt_move {
+                continue;
             }
+            let credit = history.of_capture(position, mv) / params::capture_exchange_history();
+            if see::see_ge(position, mv, -credit) {
+                return Some(mv);
+            }
+            self.bad_captures.push(mv);
         }
     }
 }
@@ -224,8 +236,8 @@ impl ScoredMoves {
         for &(from, targets) in &sets.0 {
             for to in targets {
                 let mv = Move::new(from, to);
-                let record = history.of_capture(position.occupant(from), position.occupant(to), to);
-                self.add(mv, 32 * see::gain(position, mv) + record, 0);
+                let worth = 32 * see::gain(position, mv) - 8 * see::stake(position, mv);
+                self.add(mv, worth + history.of_capture(position, mv), 0);
             }
         }
         self.finish();
@@ -261,11 +273,8 @@ impl ScoredMoves {
                 }
             }
             for to in checks {
-                let mv = Move::new(from, to);
-                let is_safe = see::see_ge(position, mv, 0);
-                let bonus =
-                    if is_safe { params::check_bonus() } else { params::unsafe_check_bonus() };
-                self.add(mv, (scores.to(to) + escape + bonus) >> 1, CHECK_FLAG);
+                let bonus = i32::from(!context.threats.all.contains(to)) * params::check_bonus();
+                self.add(Move::new(from, to), (scores.to(to) + escape + bonus) >> 1, CHECK_FLAG);
             }
         }
         self.finish();
@@ -382,6 +391,19 @@ mod tests {
             }
         });
         assert!(dropped > 50_000);
+    }
+
+    #[test]
+    fn an_even_trade_is_a_good_capture_until_its_history_is_bad() {
+        let game = Game::new("3k5/9/9/r3r4/9/9/9/9/4R4/4K4 w".parse().unwrap());
+        let (history, trade) = (&mut HugePages::<History>::boxed().0, "e1e6".parse().unwrap());
+        let context = HistoryContext::default();
+        let first_good = |history: &History| {
+            MovePicker::new(None, None, context).next_good_capture(&game, history)
+        };
+        assert_eq!(first_good(history), Some(trade));
+        history.update_move(game.position(), &context, trade, -1000);
+        assert_eq!(first_good(history), None);
     }
 
     #[test]

@@ -52,8 +52,10 @@ pub(super) struct NodeInfo {
     pub eval: Option<Value>,
     /// How far correction history moved `eval`.
     pub correction: Value,
-    /// Eval has risen since our last move.
+    /// Eval has risen since our last move or, once the moves are searched, it reaches beta.
     pub is_improving: bool,
+    /// What the opponent's last move added to its Eval.
+    pub prior_gain: Option<Value>,
 }
 
 /// A move that is about to be searched.
@@ -110,13 +112,14 @@ impl Worker<'_> {
             return entry.value;
         }
 
-        let node = self.enter_node(eval, entry, PV);
+        let mut node = self.enter_node(eval, entry, PV);
         if self.is_selective && args.excluded.is_none() {
             self.update_eval_history(&node);
             args.depth += self.prior_reduction_adjustment(args.depth, &node);
             if !PV && let Some(value) = self.prune_node(args, &node) {
                 return value;
             }
+            node.is_improving |= eval >= Some(args.beta);
             args.depth -= internal_iterative_reduction(args, &node, PV);
         }
         self.search_moves::<PV>(args, &node)
@@ -155,6 +158,7 @@ impl Worker<'_> {
             eval,
             correction,
             is_improving: eval > earlier_eval,
+            prior_gain: self.prior_gain(eval),
         }
     }
 

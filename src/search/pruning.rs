@@ -20,6 +20,11 @@ fn futility_value(eval: Option<Value>, alpha: Value, depth: i32) -> Option<Value
 }
 
 #[inline(always)]
+fn when(condition: bool, amount: i32) -> i32 {
+    if condition { amount } else { 0 }
+}
+
+#[inline(always)]
 fn loses_more_than(position: &Position, mv: Move, loss: Value) -> bool {
     !see::see_ge(position, mv, -loss)
 }
@@ -39,7 +44,11 @@ impl Worker<'_> {
 
         // Reverse futility pruning: too far ahead for the plies that are left to matter. A large
         // correction shows that Eval is unsure here.
-        let margin = params::reverse_futility_margin() * (depth - i32::from(node.is_improving))
+        let has_slipped = node.prior_gain.is_some_and(|gain| gain < 0);
+        let margin = params::reverse_futility_margin() * depth
+            - params::reverse_futility_relief()
+            - when(node.is_improving, params::reverse_futility_improving())
+            - when(has_slipped, params::reverse_futility_slip())
             + node.correction.abs() * params::reverse_futility_correction() / 16;
         if depth <= params::reverse_futility_max_depth()
             && estimate - margin.max(params::reverse_futility_floor()) >= beta
@@ -84,7 +93,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn probcut(&mut self, args: NodeArgs, node: &NodeInfo) -> Option<Value> {
         let margin =
-            params::probcut_margin() - i32::from(node.is_improving) * params::probcut_improving();
+            params::probcut_margin() - when(node.is_improving, params::probcut_improving());
         let (raised, depth) = (args.beta + margin, args.depth - 4);
         if args.depth < params::probcut_min_depth()
             || node.entry.is_some_and(|entry| entry.bound.is_some() && entry.value < raised)
@@ -143,16 +152,14 @@ impl Worker<'_> {
     ) -> bool {
         let position = self.game.position();
 
-        // Mates are made of checks that give a piece away, so only the last plies prune those.
+        // Mates are made of checks that give a piece away, so no check is pruned.
         if picker.may_check() && self.game.generator().gives_check(mv) {
-            return depth <= params::check_exchange_max_depth()
-                && loses_more_than(position, mv, params::check_exchange_margin() * depth);
+            return false;
         }
 
         // Late move pruning: with moves in a good order, one this late is seldom best.
-        if !is_capture
-            && number >= (params::late_move_base() + depth * depth) >> i32::from(!node.is_improving)
-        {
+        let enough = params::late_move_base() + depth * depth * params::late_move_slope() / 16;
+        if !is_capture && number >= enough >> i32::from(!node.is_improving) {
             picker.skip_quiets();
         }
 
@@ -181,7 +188,8 @@ impl Worker<'_> {
                     (params::capture_exchange_margin() * depth + credit).max(0),
                 )
         } else {
-            loses_more_than(position, mv, params::quiet_exchange_margin() * reduced * reduced)
+            let margin = params::quiet_exchange_margin() * reduced * reduced;
+            picker.is_attacked(mv.to) && loses_more_than(position, mv, margin)
         }
     }
 }
@@ -212,6 +220,9 @@ pub(super) fn internal_iterative_reduction(args: NodeArgs, node: &NodeInfo, is_p
     i32::from(expects_move && node.tt_move.is_none() && args.depth >= params::iir_min_depth())
 }
 
+/// The most that a move's change of Eval counts for in its reduction.
+const LMR_GAIN_LIMIT: Value = 128;
+
 impl Worker<'_> {
     /// Late move reductions (LMR): the plies to take off a late move, which has just been made.
     #[inline(always)]
@@ -221,32 +232,36 @@ impl Worker<'_> {
         node: &NodeInfo,
         candidate: Candidate,
     ) -> i32 {
-        let when = |condition: bool, amount: i32| if condition { amount } else { 0 };
+        let eval = if candidate.is_capture { None } else { self.static_eval() };
+        let gain = self.prior_gain(eval).unwrap_or(0).clamp(-LMR_GAIN_LIMIT, LMR_GAIN_LIMIT);
+        let is_tt_low = node.entry.is_some_and(|it| it.bound.is_some() && it.value <= args.alpha);
+        let is_tt_deep = node.entry.is_some_and(|it| it.depth >= args.depth);
         let reduction = base_reduction(args.depth, candidate.number)
             + when(!node.was_pv, params::reduction_off_pv())
             + when(args.is_cut_node, params::reduction_cut_node())
             + when(!node.is_improving, params::reduction_not_improving())
             + when(node.tt_move_captures, params::reduction_table_capture())
             + when(self.ss(0).cutoffs > 2, params::reduction_refuted_children())
+            + when(is_tt_low, params::reduction_table_low())
+            - when(is_tt_deep, params::reduction_table_deep())
             - when(PV, params::reduction_pv())
             - when(candidate.is_capture, params::reduction_capture())
             - when(self.game.in_check(), params::reduction_check())
             - node.correction.abs() * params::reduction_correction()
+            - gain * params::reduction_gain()
             - candidate.history * PLY / params::reduction_history();
         reduction / PLY
     }
 
-    /// The parent chose its reduction before it knew Eval here. A ply is given back if its move
-    /// raised its Eval, and one more is taken off if the move lowered it.
+    /// A ply of the parent's reduction is given back if its move clearly raised its Eval, and one
+    /// more is taken off if the move lowered it.
     #[inline(always)]
     pub fn prior_reduction_adjustment(&mut self, depth: i32, node: &NodeInfo) -> i32 {
-        let parent = self.ss(-1);
-        let Some(our_gain) = node.eval.zip(parent.eval).map(|(now, before)| now + before) else {
-            return 0;
-        };
-        let was_too_much = parent.reduction >= params::hindsight_deeper_reduction() && our_gain < 0;
+        let (Some(gain), reduction) = (node.prior_gain, self.ss(-1).reduction) else { return 0 };
+        let was_too_much = reduction >= params::hindsight_deeper_reduction()
+            && gain > params::hindsight_deeper_margin();
         let was_too_little =
-            parent.reduction >= 1 && depth >= 2 && our_gain > params::hindsight_shallower_margin();
+            reduction >= 1 && depth >= 2 && gain < -params::hindsight_shallower_margin();
         i32::from(was_too_much) - i32::from(was_too_little)
     }
 }

@@ -51,9 +51,17 @@ impl Worker<'_> {
         alpha = alpha.max(stand_pat);
 
         let context = HistoryContext { threats: Threats::default(), ..self.context(0) };
-        let mut picker = MovePicker::new(None, None, context);
+        let game = &self.game;
+        let tt_move = entry.and_then(|entry| entry.mv).filter(|&mv| {
+            (game.in_check() || game.position().piece_at(mv.to).is_some())
+                && game.generator().is_legal(mv)
+        });
+        let mut picker = MovePicker::new(tt_move, None, context);
         let (mut best_value, mut best_move) = (stand_pat, None);
-        let mut next = self.next_to_try(&mut picker, stand_pat, alpha, &mut best_value);
+        let mut next = match tt_move {
+            Some(_) => picker.next(game, &self.heuristics.history),
+            None => self.next_to_try(&mut picker, stand_pat, alpha, &mut best_value),
+        };
         if next.is_none() || self.is_stopped {
             return best_value;
         }
@@ -74,6 +82,10 @@ impl Worker<'_> {
                 }
             }
             if value >= beta {
+                let (position, history) = (self.game.position(), &mut self.heuristics.history);
+                if position.piece_at(mv.to).is_some() {
+                    history.update_move(position, &context, mv, params::quiescence_bonus());
+                }
                 best_value = toward_beta(value, beta);
                 break;
             }

@@ -152,7 +152,7 @@ impl<'a> Root<'a> {
                 let is_cheap = self.worker.is_selective && !score::is_decisive(value);
                 fail_highs = if is_cheap { (fail_highs + 1).min(3) } else { 0 };
             }
-            margin += margin / 2;
+            margin += margin * 3 / 4;
             if self.worker.shared.request.started.elapsed().as_millis() >= REPORT_BOUNDS_AFTER_MS {
                 on_report(&self.report());
             }

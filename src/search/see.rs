@@ -29,11 +29,17 @@ pub(crate) fn gain(position: &Position, mv: Move) -> Value {
     piece_value(position.piece_at(mv.to), mv.to)
 }
 
+/// What a recapture of the piece that makes `mv` would win.
+#[inline(always)]
+pub(super) fn stake(position: &Position, mv: Move) -> Value {
+    piece_value(position.piece_at(mv.from), mv.to)
+}
+
 /// Whether the legal move `mv` wins at least `threshold`, either side stopping when it likes.
 #[inline(always)]
 pub(super) fn see_ge(position: &Position, mv: Move, threshold: Value) -> bool {
     let surplus = gain(position, mv) - threshold;
-    let at_risk = piece_value(position.piece_at(mv.from), mv.to);
+    let at_risk = stake(position, mv);
     if surplus < 0 || surplus >= at_risk {
         return surplus >= 0;
     }

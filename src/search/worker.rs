@@ -10,7 +10,7 @@ use super::movepick::Threats;
 use super::score::{MAX_EVAL, MAX_PLY, Value};
 use super::time::Timer;
 use super::tt::TranspositionTable;
-use super::{DrawRule, Request, Signals, Tablebase};
+use super::{DrawRule, Request, Signals, Tablebase, params};
 use crate::board::Move;
 use crate::eval::{EvalCache, Evaluator, IncrementalEval};
 use crate::memory::boxed;
@@ -219,6 +219,12 @@ impl<'a> Worker<'a> {
         let plies_left = self.game.no_capture_limit().saturating_sub(self.game.no_capture_plies());
         let kept = (256 - FADING_PLIES + plies_left.min(FADING_PLIES)) as Value;
         (eval * kept / 256 + self.correction()).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// What the last move added to its side's Eval, given that of this node.
+    #[inline(always)]
+    pub fn prior_gain(&mut self, eval: Option<Value>) -> Option<Value> {
+        Some(params::tempo() - eval? - self.ss(-1).eval?)
     }
 
     /// Starts this node's line, which stays empty unless a move raises alpha.
