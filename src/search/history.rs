@@ -84,6 +84,12 @@ pub(super) fn malus(depth: i32) -> i32 {
     (params::history_malus_slope() * (2 * depth - 1) / 2).min(params::history_malus_max())
 }
 
+/// What a capture with this history may lose in its exchange, on top of any margin.
+#[inline(always)]
+pub(super) fn exchange_credit(history: i32) -> Value {
+    history / params::capture_exchange_history()
+}
+
 #[derive(Zeroable)]
 pub(super) struct History {
     /// By [`butterfly_index`], and whether the target is attacked.

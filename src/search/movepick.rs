@@ -4,7 +4,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{History, HistoryContext};
+use super::history::{History, HistoryContext, exchange_credit};
 use super::{params, see};
 use crate::board::geometry::{horse_ring, path, soldier_origins};
 use crate::board::{Kind, Move, Position, Square, SquareSet};
@@ -131,8 +131,7 @@ impl MovePicker {
             if Some(mv) == self.tt_move {
                 continue;
             }
-            let credit = history.of_capture(position, mv) / params::capture_exchange_history();
-            if see::see_ge(position, mv, -credit) {
+            if see::see_ge(position, mv, -exchange_credit(history.of_capture(position, mv))) {
                 return Some(mv);
             }
             self.bad_captures.push(mv);

@@ -2,6 +2,7 @@
 //!
 //! Checks are not extended, because xiangqi's runs of checks are so long.
 
+use super::history::exchange_credit;
 use super::movepick::MovePicker;
 use super::node::{Candidate, NodeArgs, NodeInfo};
 use super::params::{self, PLY};
@@ -180,13 +181,8 @@ impl Worker<'_> {
 
         // SEE pruning: the exchange on the target loses more than the depth could win back.
         if is_capture {
-            let credit = history / params::capture_exchange_history();
-            !picker.is_at_good_captures()
-                && loses_more_than(
-                    position,
-                    mv,
-                    (params::capture_exchange_margin() * depth + credit).max(0),
-                )
+            let margin = params::capture_exchange_margin() * depth + exchange_credit(history);
+            !picker.is_at_good_captures() && loses_more_than(position, mv, margin.max(0))
         } else {
             let margin = params::quiet_exchange_margin() * reduced * reduced;
             picker.is_attacked(mv.to) && loses_more_than(position, mv, margin)
