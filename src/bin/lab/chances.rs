@@ -32,9 +32,8 @@ impl Chances {
             let mut game = Game::new(record.start.clone());
             for &(mv, score) in &record.moves {
                 let position = game.position();
-                if let Some(half_points) = record.half_points(position.side_to_move())
-                    && (-MAX_SCORE..=MAX_SCORE).contains(&score)
-                {
+                let Some(half_points) = record.half_points(position.side_to_move()) else { break };
+                if (-MAX_SCORE..=MAX_SCORE).contains(&score) {
                     let steps = [f64::from(score) / SCORE_STEP, WdlModel::stage(position) * STAGES];
                     let cell = steps.map(|it| it.round() as i32).into();
                     results.entry(cell).or_default()[2 - half_points] += 1.0;
