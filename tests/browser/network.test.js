@@ -7,6 +7,8 @@ import { beginMatch, load, openTab, playMove, shows, visit } from './support.js'
 
 const TWO_CHARIOTS_UP = '1nbakabn1/9/9/p1p1p1p1p/9/9/P1P1P1P1P/9/9/RNBAKABNR w';
 const [SCORE, LEVEL, WON] = ['.line:first-child .score', /^\+?0$/, /^\+\d{3,}/];
+/** Correction history from an earlier search moves a level score by a few points. */
+const NEARLY_LEVEL = /^[-+−]?\d{1,2}$/;
 
 const choose = (page, name, bytes) => page.setInputFiles('#network-file', { name, mimeType: 'application/octet-stream', buffer: Buffer.from(bytes) });
 
@@ -29,7 +31,7 @@ test('a chosen network judges and plays, and is kept for the next visit until it
   await beginMatch(page, '#new-game', { level: 10 });
   await playMove(page, 'h2e2');
   await load(page, TWO_CHARIOTS_UP);
-  await shows(page, SCORE, LEVEL);
+  await shows(page, SCORE, NEARLY_LEVEL);
   await page.click('#show-look');
   await page.click('#remove-network');
   await shows(page, SCORE, WON);
