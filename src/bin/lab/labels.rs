@@ -111,11 +111,11 @@ pub struct Labels {
 }
 
 impl Labels {
-    /// For each `wanted` ply of a game from [`Games`], hands `visit` a position with the target for
-    /// its side to move.
+    /// For each `wanted` ply of a game from [`Games`], hands `visit` the positions to learn, each
+    /// with the target for its side to move.
     ///
-    /// That is the search's leaf, as in TD-Leaf: its evaluation was the score, so it takes the blame
-    /// for how far the score was off. A ply with no leaf gives its own position, if that is quiet.
+    /// The search's leaf gave the score, so it takes the blame for how far that was off, as in
+    /// TD-Leaf. The root learns the score itself, or what came of it if there is no leaf.
     #[inline(always)]
     pub fn each(
         self,
@@ -123,29 +123,28 @@ impl Labels {
         wanted: impl Fn(usize) -> bool,
         mut visit: impl FnMut(&Position, f32),
     ) {
-        let [values, results] = [self.hindsight_percent, 100].map(|it| returns(record, it));
-        let mut position = record.start.clone();
+        let (values, outcome) = (returns(record, self.hindsight_percent), outcome(record));
+        let mut root = record.start.clone();
         for (ply, &(mv, score)) in record.moves.iter().enumerate() {
-            let leaf = record.leaves.get(ply).and_then(Option::as_ref);
-            // With a check or a capture to come, no evaluation alone could know the score.
-            let is_quiet = || !position.in_check() && position.piece_at(mv.to).is_none();
-            if wanted(ply)
-                && position.quiet_plies() <= MAX_QUIET_PLIES
-                && (leaf.is_some() || is_quiet())
-            {
-                let mut target = self.target(&position, values[ply], results[ply]);
-                let mut learnt = position.clone();
-                if let Some(Leaf { line, eval }) = leaf {
-                    // What the search added to the evaluation, such as its correction history, is not learnt.
-                    target += expectation((*eval).into()) - expectation(score.into());
+            if wanted(ply) && root.quiet_plies() <= MAX_QUIET_PLIES {
+                let target = |value: f32| self.target(&root, value, after_plies(outcome, ply));
+                let (searched, mut root_value) = (expectation(score.into()), values[ply]);
+                if let Some(Some(Leaf { line, eval })) = record.leaves.get(ply) {
+                    let mut leaf = root.clone();
                     for &mv in line {
-                        learnt.make(mv);
-                        target = 1.0 - target;
+                        leaf.make(mv);
                     }
+                    // What the search added to the evaluation, such as its correction history, is not learnt.
+                    let target = target(values[ply]) + expectation((*eval).into()) - searched;
+                    visit(&leaf, after_plies(target, line.len()));
+                    root_value = searched;
                 }
-                visit(&learnt, target);
+                // With a check or a capture to come, no evaluation alone could know the score.
+                if !root.in_check() && root.piece_at(mv.to).is_none() {
+                    visit(&root, target(root_value));
+                }
             }
-            position.make(mv);
+            root.make(mv);
         }
     }
 
@@ -156,18 +155,32 @@ impl Labels {
     }
 }
 
+/// The side to move's expected result, for whoever is to move so many plies later or earlier.
+#[inline(always)]
+fn after_plies(value: f32, plies: usize) -> f32 {
+    if plies.is_multiple_of(2) { value } else { 1.0 - value }
+}
+
+/// For the side that moves first: the game's result, or what a rollout's last score expects.
+fn outcome(record: &TrainingGame) -> f32 {
+    match (record.half_points(record.start.side_to_move()), &record.moves[..]) {
+        (Some(half_points), _) => half_points as f32 / 2.0,
+        (None, [earlier @ .., (_, score)]) => {
+            after_plies(expectation((*score).into()), earlier.len())
+        }
+        (None, []) => 0.5,
+    }
+}
+
 /// The λ-return of each move, for its side: a blend of its score and the later ones, which stand in
-/// for a deeper search at no cost. After the last comes the result, or that score again.
+/// for a deeper search at no cost. After the last comes the [`outcome`].
 fn returns(record: &TrainingGame, lambda_percent: u8) -> Vec<f32> {
     let lambda = f32::from(lambda_percent) / 100.0;
-    let first = record.start.side_to_move();
-    let last = if record.moves.len().is_multiple_of(2) { first } else { !first };
-    let mut later = record.half_points(last).map(|half_points| half_points as f32 / 2.0);
+    let mut later = after_plies(outcome(record), record.moves.len());
     let mut returns = vec![0.0; record.moves.len()];
     for (value, &(_, score)) in returns.iter_mut().zip(&record.moves).rev() {
-        let own = expectation(score.into());
-        *value = later.map_or(own, |later| lambda * (1.0 - later) + (1.0 - lambda) * own);
-        later = Some(*value);
+        later = lambda * (1.0 - later) + (1.0 - lambda) * expectation(score.into());
+        *value = later;
     }
     returns
 }
@@ -200,7 +213,7 @@ mod tests {
     }
 
     #[test]
-    fn a_leaf_is_learnt_in_place_of_its_root_and_moved_by_the_error_of_the_score() {
+    fn a_leaf_learns_the_error_of_the_score_and_its_root_the_score() {
         let mut record = record(GameResult::RedWins);
         let line = ["h2e2", "b9c7", "b0c2"].iter().map(|mv| mv.parse().unwrap()).collect();
         record.leaves = vec![Some(Leaf { line, eval: -240 }), None, None];
@@ -213,8 +226,9 @@ mod tests {
         );
         // Red's 0.269 at the leaf rises by 0.625 - 0.5, and Black is to move there.
         let leaf = "rnbakab1r/9/1c4nc1/p1p1p1p1p/9/9/P1P1P1P1P/4C1NC1/9/RNBAKAB1R b - - 3 2";
-        let root = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/4C2C1/9/RNBAKABNR b - - 1 1";
-        assert_eq!(found, [(leaf.into(), 606), (root.into(), 250)]);
+        let leafless = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/4C2C1/9/RNBAKABNR b - - 1 1";
+        let root = Position::default().to_string();
+        assert_eq!(found, [(leaf.into(), 606), (root, 500), (leafless.into(), 250)]);
     }
 
     #[test]

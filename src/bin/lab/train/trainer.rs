@@ -21,7 +21,7 @@ const BATCH: usize = 8192;
 /// into this many slices, and the slices of all games are shuffled. The number is odd, so that each
 /// slice has both sides to move.
 const SLICES: usize = 7;
-/// The slices that are decoded and shuffled together, in about 80 MB.
+/// The slices that are decoded and shuffled together, in about 150 MB.
 const BUFFER_SLICES: usize = 32_768;
 /// The rate rises over this share of the run, while Adam's means settle.
 const WARM_UP_SHARE: f32 = 0.03;
