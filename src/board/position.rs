@@ -365,6 +365,16 @@ impl Position {
         !self.checkers(self.side).is_empty()
     }
 
+    /// A copy in which `moves` have been played, unchecked as by [`Position::make`].
+    #[inline(always)]
+    pub fn after<'a>(&self, moves: impl IntoIterator<Item = &'a Move>) -> Self {
+        let mut position = self.clone();
+        for &mv in moves {
+            position.make(mv);
+        }
+        position
+    }
+
     /// The reflection left to right.
     pub fn mirrored(&self) -> Self {
         self.rearranged(self.side, |square, piece| (square.mirrored(), piece))

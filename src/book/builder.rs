@@ -186,9 +186,7 @@ fn variation_moves(format: Format, record: &Record, plies: usize) -> HashSet<Sto
                 others.insert(as_stored(format, &position, mv));
             }
             if ply < plies {
-                let mut after = position.clone();
-                after.make(mv);
-                waiting.push((child, after, ply + 1, is_main));
+                waiting.push((child, position.after(&[mv]), ply + 1, is_main));
             }
         }
     }

@@ -216,8 +216,7 @@ impl Problem {
 
     /// The goal, if the answer ends in the mover's mate.
     fn mates(&self) -> Option<Goal> {
-        let mut end = self.game.position().clone();
-        self.answer.iter().for_each(|&mv| _ = end.make(mv));
+        let end = self.game.position().after(&self.answer);
         (self.answer.len() % 2 == 1 && end.legal_moves().is_empty()).then_some(Goal::Mate)
     }
 

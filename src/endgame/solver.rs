@@ -211,8 +211,7 @@ impl<'a> Solver<'a> {
         let mut ranked = self.tables.ranked(&position)?;
         ranked.retain(|(mv, _)| allowed.contains(mv));
         let unrated = |&(mv, value): &(Move, Value)| {
-            let mut next = position.clone();
-            next.make(mv);
+            let next = position.after(&[mv]);
             let (verdict, table_verdict) = (Verdict::Unsolved, value.under(rules, &next).verdict());
             RatedMove { mv, verdict, table_verdict, makes_progress: false, may_win: true }
         };

@@ -33,8 +33,7 @@ impl Tables {
             Verdict::RuleLoss => {
                 let slowest = moves.iter().filter(|(_, it)| it.merit() > value.merit());
                 for &(mv, _) in slowest {
-                    let mut next = position.clone();
-                    next.make(mv);
+                    let next = position.after(&[mv]);
                     if !self.is_vain_check(&next, value)? {
                         return Ok(false);
                     }
@@ -52,8 +51,7 @@ impl Tables {
     /// Whether the side to move is in check, and gets back to `before` with no check of its own.
     fn is_vain_check(&self, position: &Position, before: Value) -> Result<bool, TableError> {
         let Some(&(answer, value)) = self.ranked(position)?.first() else { return Ok(false) };
-        let mut next = position.clone();
-        next.make(answer);
+        let next = position.after(&[answer]);
         Ok(position.in_check() && !next.in_check() && value == before.before(false))
     }
 }

@@ -79,8 +79,7 @@ impl Gen<'_> {
                 _ => IllegalMove::BlockedLine,
             };
         }
-        let mut after = position.clone();
-        after.make(mv);
+        let after = position.after(&[mv]);
         if after.checkers(us).contains(after.general(!us)) {
             IllegalMove::GeneralsWouldFace
         } else {

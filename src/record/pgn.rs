@@ -98,9 +98,7 @@ impl Record {
         out.glyphs(&glyphs[usize::from(mark.is_some())..]);
         out.after_move = true;
         out.comment(self.comment(node));
-        let mut after = before.clone();
-        after.make(mv);
-        after
+        before.after(&[mv])
     }
 }
 

@@ -223,11 +223,7 @@ impl Record {
     pub fn position(&self, node: NodeId) -> Position {
         let path = successors(Some(node), |&node| self.parent(node));
         let moves: Vec<_> = path.filter_map(|node| self.move_to(node)).collect();
-        let mut position = self.start.clone();
-        for &mv in moves.iter().rev() {
-            position.make(mv);
-        }
-        position
+        self.start.after(moves.iter().rev())
     }
 
     /// The move that leads to a node. The start has none.

@@ -130,13 +130,9 @@ impl Labels {
                 let target = |value: f32| self.target(&root, value, after_plies(outcome, ply));
                 let (searched, mut root_value) = (expectation(score.into()), values[ply]);
                 if let Some(Some(Leaf { line, eval })) = record.leaves.get(ply) {
-                    let mut leaf = root.clone();
-                    for &mv in line {
-                        leaf.make(mv);
-                    }
                     // What the search added to the evaluation, such as its correction history, is not learnt.
                     let target = target(values[ply]) + expectation((*eval).into()) - searched;
-                    visit(&leaf, after_plies(target, line.len()));
+                    visit(&root.after(line), after_plies(target, line.len()));
                     root_value = searched;
                 }
                 // With a check or a capture to come, no evaluation alone could know the score.

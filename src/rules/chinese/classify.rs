@@ -37,8 +37,7 @@ pub(super) fn classify(position: &Position, mv: Move, last: Option<Move>) -> Cla
         return reflect(&mirror, Square::mirrored);
     }
 
-    let mut next = position.clone();
-    next.make(mv);
+    let next = position.after(&[mv]);
     if next.in_check() {
         return Classification::against_general(Class::Check, position);
     } else if position.in_check() && mv.from == position.general(side) {
@@ -124,8 +123,7 @@ fn new_threats(
         && let Some(last) = last
     {
         let latent = threats(before, saved | still_hanging);
-        let mut earlier = before.position.clone();
-        earlier.make(Move::new(last.to, last.from));
+        let earlier = before.position.after(&[Move::new(last.to, last.from)]);
         let mut parried = Vec::new();
         if !before.position.in_check() && earlier.checkers(!before.attacker).is_empty() {
             let mut earlier = without_offers(earlier, before.attacker);

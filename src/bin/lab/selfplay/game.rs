@@ -82,10 +82,7 @@ pub fn play(
 
 /// The end of `line`, unless its score is that of a mate or a draw, which no evaluation gave.
 fn leaf(root: &Position, line: &Line, evaluator: &Evaluator) -> Option<Leaf> {
-    let mut end = root.clone();
-    for &mv in &line.pv {
-        end.make(mv);
-    }
+    let end = root.after(&line.pv);
     let is_evaluated =
         matches!(line.score, Score::Cp(it) if (1..MAX_LEAF_SCORE).contains(&it.abs()));
     (is_evaluated && !end.in_check() && line.pv.len() <= Leaf::MAX_PLIES).then(|| {

@@ -76,10 +76,7 @@ impl Starts {
 
     fn near_book(&self, rng: &mut impl Rng) -> Option<Game> {
         let (start, moves) = self.book.choose(rng)?;
-        let mut position = start.clone();
-        for &mv in &moves[..rng.random_range(0..moves.len())] {
-            position.make(mv);
-        }
+        let position = start.after(&moves[..rng.random_range(0..moves.len())]);
         play_random_moves(Game::new(position), rng.random_range(0..=MAX_STRAY_PLIES), rng)
     }
 }
