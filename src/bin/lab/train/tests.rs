@@ -174,8 +174,8 @@ fn training_carries_on_exactly_after_a_kill() {
 fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     let folder = tempfile::tempdir().unwrap();
     let mut games = self_play("1", "160");
-    games.hold_out(self_play("2", "15"));
-    assert_eq!((games.training.len(), games.held_out.len()), (160, 15));
+    games.hold_out(self_play("2", "160"));
+    assert_eq!((games.training.len(), games.held_out.len()), (160, 160));
 
     // The built-in network with its scores cut to a third has something to learn from any games.
     let mut first = built_in_with_a_second_layer();
@@ -185,7 +185,7 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     first.scale = 300.0;
     let timid = Evaluator::Network(Network::from_bytes(&first.export(300)).unwrap());
     let labels = Labels { result_percent: 0, hindsight_percent: 0 };
-    let recipe = Recipe { labels, epochs: 4, rate: 0.001, decay: 0.0, seed: 0, threads: 1 };
+    let recipe = Recipe { labels, epochs: 4, rate: 0.0005, decay: 0.0, seed: 0, threads: 1 };
     let trained = Trainer::new(recipe, &games, first).run(&folder.path().join("state"), 4).unwrap();
     assert!(trained.losses[1] < 0.5 * trained.losses[0], "{:?}", trained.losses);
 
