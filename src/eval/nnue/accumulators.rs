@@ -1,11 +1,13 @@
 //! The accumulators: the first layer's sums at each ply, updated lazily when a score is wanted.
 
+use arrayvec::ArrayVec;
+
 use super::inputs::{self, Input, Perspective};
 use super::relations::{Relations, Slots};
 use super::shape::Shape;
 use super::simd::Block;
 use super::weights::{self, Network};
-use crate::board::{Color, Kind, Position, Undo};
+use crate::board::{Color, Kind, Position, Square, Undo};
 use crate::cpu;
 
 /// Longer than any line of a search.
@@ -22,8 +24,8 @@ struct Ply {
     captured: Option<Input>,
     /// It moved a general or took a chariot, which may change a perspective.
     may_change_bucket: bool,
-    /// The perspectives in which its sums are right, if they have been worked out.
-    summed: Option<Views>,
+    /// For each side, the perspective in which its sums are right, if they have been worked out.
+    summed: [Option<Perspective>; 2],
     /// Its slots have been summed.
     has_slots: bool,
 }
@@ -64,7 +66,7 @@ impl<'a> Accumulators<'a> {
             captured: captured.map(|victim| inputs::placement(victim, mv.to)),
             may_change_bucket: piece.kind() == Kind::General
                 || captured.is_some_and(|victim| victim.kind() == Kind::Chariot),
-            summed: None,
+            summed: [None; 2],
             has_slots: false,
         };
     }
@@ -97,7 +99,8 @@ impl<'a> Accumulators<'a> {
     fn value_for(&mut self, shape: Shape, ply: usize, position: &Position) -> i32 {
         let view = |side: Color| Perspective::of(shape, position, side);
         let (views, us) = ([view(Color::Red), view(Color::Black)], position.side_to_move());
-        self.update(shape, ply, position, views);
+        self.update(shape, ply, position, views[0]);
+        self.update(shape, ply, position, views[1]);
         let mut relations = Relations::default();
         relations.find(position, shape.size().is_extended);
         self.add_relations(shape, ply, &relations, us, views);
@@ -105,69 +108,72 @@ impl<'a> Accumulators<'a> {
         weights::held_by_attackers(position, score)
     }
 
-    /// Works forward from the latest sums, or afresh if a perspective has changed since.
+    /// Works forward from one side's latest sums, or afresh if its perspective has changed since.
     #[inline(always)]
-    fn update(&mut self, shape: Shape, ply: usize, position: &Position, views: Views) {
-        let summed = |ply: usize| self.plies[ply % PLIES].summed;
+    fn update(&mut self, shape: Shape, ply: usize, position: &Position, view: Perspective) {
+        let summed = |ply: usize| self.plies[ply % PLIES].summed[view.side.index()];
         let mut known = ply;
         while known > 0 && summed(known).is_none() {
             known -= 1;
         }
-        if summed(known).is_none_or(|old| shape.size().input_buckets > 1 && old != views) {
-            self.refresh(shape, ply, position, views);
+        if summed(known) != Some(view) {
+            self.refresh(shape, ply, position, view);
             // Update the earlier plies backwards, so that sibling moves need no refresh of their own.
             for later in (known + 1..=ply).rev() {
                 if self.plies[later % PLIES].may_change_bucket {
                     break;
                 }
-                self.step::<false>(shape, later, views);
+                self.step::<false>(shape, later, view);
             }
             return;
         }
         for earlier in known..ply {
-            self.step::<true>(shape, earlier + 1, views);
+            self.step::<true>(shape, earlier + 1, view);
         }
     }
 
     #[inline(always)]
-    fn refresh(&mut self, shape: Shape, ply: usize, position: &Position, views: Views) {
-        let (blocks, row) = (&self.network.blocks, shape.row());
-        for (sums, view) in self.sums[2 * ply * row..].chunks_exact_mut(row).zip(views) {
-            sums.copy_from_slice(&blocks[shape.biases()]);
-            for (square, piece) in position.placement() {
-                let input = view.placement(inputs::placement(piece, square));
-                for (sum, weights) in sums.iter_mut().zip(&blocks[shape.placement(input)]) {
-                    *sum = *sum + *weights;
-                }
+    fn refresh(&mut self, shape: Shape, ply: usize, position: &Position, view: Perspective) {
+        let (blocks, row, side): (&[Block], _, _) =
+            (&self.network.blocks, shape.row(), view.side.index());
+        let mut starts = ArrayVec::<usize, { Square::COUNT }>::new();
+        for input in inputs::placements(position) {
+            starts.push(shape.placement(view.placement(input)).start);
+        }
+        // One block's sums fit the registers.
+        for part in 0..row {
+            let mut sums = blocks[shape.biases().start + part];
+            for start in &starts {
+                sums = sums + blocks[start + part];
             }
+            self.sums[(2 * ply + side) * row + part] = sums;
         }
-        self.plies[ply % PLIES].summed = Some(views);
+        self.plies[ply % PLIES].summed[side] = Some(view);
     }
 
-    /// Makes the sums at `later` from those of the ply before, or the other way round.
+    /// Makes one side's sums at `later` from those of the ply before, or the other way round.
     #[inline(always)]
-    fn step<const FORWARD: bool>(&mut self, shape: Shape, later: usize, views: Views) {
-        let (blocks, row): (&[Block], _) = (&self.network.blocks, shape.row());
+    fn step<const FORWARD: bool>(&mut self, shape: Shape, later: usize, view: Perspective) {
+        let (blocks, row, side): (&[Block], _, _) =
+            (&self.network.blocks, shape.row(), view.side.index());
         let Ply { left, reached, captured, .. } = self.plies[later % PLIES];
-        let (before, after) = self.sums[2 * (later - 1) * row..][..4 * row].split_at_mut(2 * row);
+        let both = &mut self.sums[(2 * (later - 1) + side) * row..][..3 * row];
+        let (before, after) = both.split_at_mut(2 * row);
         let (old, new) = if FORWARD { (&*before, after) } else { (&*after, before) };
-        let weights = |side: usize, input| &blocks[shape.placement(views[side].placement(input))];
+        let weights = |input| &blocks[shape.placement(view.placement(input))];
         let apply = |sums: Block, gain: Block| if FORWARD { sums + gain } else { sums - gain };
-        for side in 0..2 {
-            let (old, new) = (&old[side * row..][..row], &mut new[side * row..][..row]);
-            let (left, reached) = (weights(side, left), weights(side, reached));
-            if let Some(captured) = captured {
-                let captured = weights(side, captured);
-                for part in 0..row {
-                    new[part] = apply(old[part], reached[part] - left[part] - captured[part]);
-                }
-            } else {
-                for part in 0..row {
-                    new[part] = apply(old[part], reached[part] - left[part]);
-                }
+        let (left, reached) = (weights(left), weights(reached));
+        if let Some(captured) = captured {
+            let captured = weights(captured);
+            for part in 0..row {
+                new[part] = apply(old[part], reached[part] - left[part] - captured[part]);
+            }
+        } else {
+            for part in 0..row {
+                new[part] = apply(old[part], reached[part] - left[part]);
             }
         }
-        self.plies[(later - usize::from(!FORWARD)) % PLIES].summed = Some(views);
+        self.plies[(later - usize::from(!FORWARD)) % PLIES].summed[side] = Some(view);
     }
 
     /// Fills `layer`. Both views share each loop over the relations, as its end is often mispredicted.
@@ -183,10 +189,13 @@ impl<'a> Accumulators<'a> {
         let (row, relation_row) = (shape.row(), shape.relation_row());
         // Any ply's slots would do as a start; the parent's or a sibling's differ least.
         let like = ply - usize::from(ply > 0 && self.plies[(ply - 1) % PLIES].has_slots);
-        let mirrors = [views[0].is_mirrored, views[1].is_mirrored];
-        let is_usable = shape.size().input_buckets == 1 || self.slots[like].1 == mirrors;
-        let old = if is_usable { &self.slots[like].0 } else { &Slots::VACANT };
-        let changes = slots.changes(old);
+        let (old, old_mirrors) = &self.slots[like];
+        let mut old_views = views;
+        [old_views[0].is_mirrored, old_views[1].is_mirrored] = *old_mirrors;
+        let mut changes = slots.changes(old);
+        if old_views != views {
+            changes |= old.changes(&old.mirrored());
+        }
 
         let (red_sums, black_sums) = self.sums[2 * ply * row..][..2 * row].split_at(row);
         let (ours, theirs) = self.layer[..2 * row].split_at_mut(row);
@@ -194,22 +203,21 @@ impl<'a> Accumulators<'a> {
             if us == Color::Red { (ours, theirs) } else { (theirs, ours) };
         let blocks: &[Block] = &self.network.blocks;
         for part in 0..relation_row {
-            let weights = |view: usize, input: Input| {
-                &blocks[shape.relation(views[view].image(input)).start + part]
+            let weights = |view: Perspective, input: Input| {
+                &blocks[shape.relation(view.image(input)).start + part]
             };
-            let known = &self.slot_sums[like * relation_row + part];
-            let [mut red, mut black] = *if is_usable { known } else { &[Block::ZERO; 2] };
+            let [mut red, mut black] = self.slot_sums[like * relation_row + part];
             let mut rest = changes;
             while rest != 0 {
                 let slot = rest.trailing_zeros() as usize;
                 let (gone, come) = (old.0[slot], slots.0[slot]);
-                red = red + *weights(0, come) - *weights(0, gone);
-                black = black + *weights(1, come) - *weights(1, gone);
+                red = red + *weights(views[0], come) - *weights(old_views[0], gone);
+                black = black + *weights(views[1], come) - *weights(old_views[1], gone);
                 rest &= rest - 1;
             }
             self.slot_sums[ply * relation_row + part] = [red, black];
             for &input in others {
-                (red, black) = (red + *weights(0, input), black + *weights(1, input));
+                (red, black) = (red + *weights(views[0], input), black + *weights(views[1], input));
             }
             red_layer[part] = (red_sums[part] + red).rounded(shape.fine_bits());
             black_layer[part] = (black_sums[part] + black).rounded(shape.fine_bits());
@@ -218,7 +226,7 @@ impl<'a> Accumulators<'a> {
             red_layer[part] = red_sums[part].rounded(shape.fine_bits());
             black_layer[part] = black_sums[part].rounded(shape.fine_bits());
         }
-        self.slots[ply] = (*slots, mirrors);
+        self.slots[ply] = (*slots, [views[0].is_mirrored, views[1].is_mirrored]);
         self.plies[ply % PLIES].has_slots = true;
     }
 }

@@ -24,8 +24,8 @@ pub const fn placement(piece: Piece, square: Square) -> Input {
 }
 
 /// The input of each piece.
-#[cfg(any(test, feature = "lab"))]
-pub fn placements(position: &crate::board::Position) -> impl Iterator<Item = Input> {
+#[inline(always)]
+pub fn placements(position: &Position) -> impl Iterator<Item = Input> {
     position.placement().map(|(square, piece)| placement(piece, square))
 }
 
@@ -127,7 +127,7 @@ const CENTRE_FILE: usize = 4;
 /// One side's way from inputs to rows of weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Perspective {
-    side: Color,
+    pub(super) side: Color,
     pub(super) is_mirrored: bool,
     bucket: u8,
 }

@@ -29,6 +29,11 @@ pub(super) struct Slots(pub [Input; SLOTS]);
 impl Slots {
     pub const VACANT: Self = Self([VACANT; _]);
 
+    /// The same on the reflected board, but with each in its old slot.
+    pub fn mirrored(&self) -> Self {
+        Self(self.0.map(|input| inputs::MIRRORED[usize::from(input)]))
+    }
+
     /// A bit for each slot that differs.
     #[inline(always)]
     pub fn changes(&self, other: &Self) -> u64 {
