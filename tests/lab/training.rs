@@ -1,5 +1,7 @@
 //! The commands that play, measure and learn from self-play games.
 
+use chuhe::eval::training::{self, HIDDEN, Scaling, Shape, Size};
+
 use crate::support::Scratch;
 
 fn run(scratch: &Scratch, words: &str) -> String {
@@ -52,6 +54,19 @@ fn a_trained_network_plays_and_gauges_worse_than_the_built_in_one() {
 }
 
 #[test]
+fn a_weak_network_learns_in_passes_for_as_long_as_the_gauge_falls() {
+    let scratch = with_games();
+    run(&scratch, "train games -o weak.nnue --width 64 --epochs 10");
+    run(&scratch, "selfplay judged --seed 2 --games 40 --nodes 20 --whole-percent 100");
+    let plan = "--rounds 1 --seed 1 -j 1 --positions 8000 --nodes 20 --pairs 1 --match-nodes 1";
+    run(&scratch, &format!("learn run --from weak.nnue --gauge judged --rate 0.001 {plan}"));
+    let record = scratch.read("run/rounds.jsonl");
+    let round: serde_json::Value = serde_json::from_str(record.lines().last().unwrap()).unwrap();
+    assert!(round["passes"].as_u64() > Some(1), "{round}");
+    assert!(round["gauge"][1].as_f64() < round["gauge"][0].as_f64(), "{round}");
+}
+
+#[test]
 fn a_network_of_fairy_stockfish_teaches_but_is_not_trained() {
     let scratch = Scratch::new();
     scratch.write("fairy.nnue", crate::fairy_network::plausible(1));
@@ -67,6 +82,18 @@ fn a_network_of_fairy_stockfish_teaches_but_is_not_trained() {
     for command in ["train games -o other.nnue", "learn run"] {
         scratch
             .assert_refused(&format!("{command} --from fairy.nnue"), "only Chuhe's own networks");
+    }
+}
+
+#[test]
+fn a_network_with_a_second_layer_plays_but_is_not_trained() {
+    let (scratch, shape) =
+        (Scratch::new(), Shape::new(Size { hidden: HIDDEN, ..Size::plain(64) }).unwrap());
+    let scaling = Scaling { score: 300, readout: 64 };
+    scratch.write("deep.nnue", training::encode(shape, scaling, &vec![[1; 64]; shape.blocks()]));
+    run(&scratch, "selfplay games --seed 1 --games 3 --nodes 20 --network deep.nnue");
+    for command in ["train games -o other.nnue", "learn run"] {
+        scratch.assert_refused(&format!("{command} --from deep.nnue"), "of one layer");
     }
 }
 

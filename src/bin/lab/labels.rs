@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use chuhe::board::{Color, Kind, Move, Position};
+use chuhe::eval::Evaluator;
 use chuhe::movegen::Gen;
+use rayon::prelude::*;
 
 use crate::Failure;
 use crate::shard::{self, Leaf, TrainingGame};
@@ -75,6 +77,21 @@ impl Games {
         self.held_out.extend(others.training.into_iter().chain(others.held_out));
     }
 
+    /// Brings the scores up to date without a search: each moves by as much as `evaluator`
+    /// disagrees about its leaf.
+    pub fn rescore(&mut self, evaluator: &Evaluator) {
+        self.training.par_iter_mut().chain(&mut self.held_out).for_each(|game| {
+            let mut root = game.start.clone();
+            for ((mv, score), leaf) in game.moves.iter_mut().zip(&mut game.leaves) {
+                if let Some(leaf) = leaf {
+                    let old = std::mem::replace(leaf, Leaf::of(&root, &leaf.line, evaluator));
+                    *score = score.saturating_sub(old.eval).saturating_add(leaf.eval);
+                }
+                root.make(*mv);
+            }
+        });
+    }
+
     /// The positions to learn from, quiet or not.
     pub fn positions(&self) -> usize {
         self.training.iter().map(|game| game.moves.len()).sum()
@@ -123,7 +140,8 @@ impl Labels {
         wanted: impl Fn(usize) -> bool,
         mut visit: impl FnMut(&Position, f32),
     ) {
-        let (values, outcome) = (returns(record, self.hindsight_percent), outcome(record));
+        let outcome = outcome(record);
+        let values = returns(&record.moves, outcome, self.hindsight_percent);
         let mut root = record.start.clone();
         for (ply, &(mv, score)) in record.moves.iter().enumerate() {
             if wanted(ply) && root.quiet_plies() <= MAX_QUIET_PLIES {
@@ -170,11 +188,11 @@ fn outcome(record: &TrainingGame) -> f32 {
 
 /// The λ-return of each move, for its side: a blend of its score and the later ones, which stand in
 /// for a deeper search at no cost. After the last comes the [`outcome`].
-fn returns(record: &TrainingGame, lambda_percent: u8) -> Vec<f32> {
+fn returns(moves: &[(Move, i16)], outcome: f32, lambda_percent: u8) -> Vec<f32> {
     let lambda = f32::from(lambda_percent) / 100.0;
-    let mut later = after_plies(outcome(record), record.moves.len());
-    let mut returns = vec![0.0; record.moves.len()];
-    for (value, &(_, score)) in returns.iter_mut().zip(&record.moves).rev() {
+    let mut later = after_plies(outcome, moves.len());
+    let mut returns = vec![0.0; moves.len()];
+    for (value, &(_, score)) in returns.iter_mut().zip(moves).rev() {
         later = lambda * (1.0 - later) + (1.0 - lambda) * expectation(score.into());
         *value = later;
     }
@@ -191,6 +209,10 @@ mod tests {
         let moves = ["h2e2", "h9g7", "h0g2"].map(|mv| mv.parse().unwrap());
         let moves = moves.into_iter().zip([0, 0, 29_999]).collect();
         TrainingGame { start: Position::default(), moves, leaves: Vec::new(), result }
+    }
+
+    fn returns(record: &TrainingGame, lambda_percent: u8) -> Vec<f32> {
+        super::returns(&record.moves, outcome(record), lambda_percent)
     }
 
     #[test]
@@ -225,6 +247,27 @@ mod tests {
         let leafless = "rnbakabnr/9/1c5c1/p1p1p1p1p/9/9/P1P1P1P1P/4C2C1/9/RNBAKABNR b - - 1 1";
         let root = Position::default().to_string();
         assert_eq!(found, [(leaf.into(), 606), (root, 500), (leafless.into(), 250)]);
+    }
+
+    #[test]
+    fn rescoring_keeps_what_each_search_added_to_its_leaf() {
+        let mut record = record(GameResult::Unknown);
+        record.start = "4k4/9/9/9/9/9/9/9/9/R2K5 w".parse().unwrap();
+        let moves = ["a0a1", "e9e8", "a1a2"].map(|mv| mv.parse().unwrap());
+        record.moves = moves.into_iter().zip([30, -50, 29_999]).collect();
+        let leaf = |line: &[Move], eval| Some(Leaf { line: line.into(), eval });
+        record.leaves = vec![leaf(&moves, 10), leaf(&moves[1..], -20), None];
+        // Both lines end in one position, with Black to move.
+        let for_red = -Evaluator::Classical.evaluate(&record.start.after(&moves)) as i16;
+        assert!(for_red > 500);
+
+        let mut games = Games { training: vec![record.clone()], held_out: vec![record] };
+        games.rescore(&Evaluator::Classical);
+        let TrainingGame { moves: played, leaves, .. } = &games.training[0];
+        let scores: Vec<i16> = played.iter().map(|&(_, score)| score).collect();
+        assert_eq!(scores, [for_red + 20, -for_red - 30, 29_999]);
+        assert_eq!(*leaves, [leaf(&moves, for_red), leaf(&moves[1..], -for_red), None]);
+        assert_eq!(games.held_out, games.training);
     }
 
     #[test]

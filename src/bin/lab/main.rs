@@ -70,8 +70,11 @@ fn open_network(path: &Path) -> Result<Network, Failure> {
 
 /// Opens a network that training can go on from.
 fn open_trainable(path: &Path) -> Result<Network, Failure> {
-    let cause = "only Chuhe's own networks can be trained; to learn from this one, train on the \
-                 games of `lab selfplay --network`";
-    let network = Some(open_network(path)?).filter(|network| network.fairy_factor().is_none());
-    network.ok_or_else(|| Failure::at(path.display(), cause))
+    let network = open_network(path)?;
+    if network.fairy_factor().is_none() && network.parts().0.size().hidden == 0 {
+        return Ok(network);
+    }
+    let cause = "only Chuhe's own networks of one layer can be trained; to learn from this one, \
+                 train on the games of `lab selfplay --network`";
+    Err(Failure::at(path.display(), cause))
 }

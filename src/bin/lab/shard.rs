@@ -8,6 +8,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use chuhe::board::{Color, Move, Position, Square};
+use chuhe::eval::Evaluator;
 use chuhe::plumbing::checksum;
 use chuhe::record::GameResult;
 use smallvec::SmallVec;
@@ -36,6 +37,12 @@ pub struct Leaf {
 impl Leaf {
     /// With these, the longest game still fits a record.
     pub const MAX_PLIES: usize = 48;
+
+    /// The end of `line` from `root`, as `evaluator` scores it.
+    pub fn of(root: &Position, line: &[Move], evaluator: &Evaluator) -> Self {
+        let sign = if line.len().is_multiple_of(2) { 1 } else { -1 };
+        Self { line: line.into(), eval: (sign * evaluator.evaluate(&root.after(line))) as i16 }
+    }
 }
 
 /// One game, from the end of its opening.

@@ -28,7 +28,7 @@ pub struct Learn {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Games with results, such as masters', by which candidates are sorted. Nothing is trained on
-    /// their results [default: sort them by the held-out loss]
+    /// their results [default: train one candidate a round]
     #[arg(long, value_name = "FILE")]
     gauge: Option<PathBuf>,
     /// Stop after this round [default: never]
@@ -124,9 +124,10 @@ pub struct RoundResult {
     pub nodes: u64,
     /// The positions that it trained on.
     pub trained_on: usize,
-    /// The learning rate of the candidate that played the match.
-    pub rate: Option<f32>,
-    /// The held-out loss before and after.
+    /// The passes of training that made the candidate.
+    #[serde(default = "one_pass")]
+    pub passes: u32,
+    /// The held-out loss before and after the last of them.
     pub losses: [f64; 2],
     /// The gauge of the best network so far, and of the candidate.
     pub gauge: Option<[f64; 2]>,
@@ -136,13 +137,19 @@ pub struct RoundResult {
     pub kept: bool,
 }
 
+fn one_pass() -> u32 {
+    1
+}
+
 impl fmt::Display for RoundResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { round, positions, trained_on, losses: [before, after], pairs, kept, .. } = self;
+        let Self { round, positions, trained_on, passes, pairs, kept, .. } = self;
         write!(f, "round {round}: {positions} new positions of {trained_on}, ")?;
-        write!(f, "held-out loss {before:.6} to {after:.6}, ")?;
-        if let Some([before, after]) = self.gauge {
-            write!(f, "gauge {before:.5} to {after:.5}, ")?;
+        match (self.gauge, self.losses) {
+            (Some([before, after]), _) => {
+                write!(f, "gauge {before:.5} to {after:.5} at pass {passes}, ")?;
+            }
+            (None, [before, after]) => write!(f, "held-out loss {before:.6} to {after:.6}, ")?,
         }
         if let Some(Elo { estimate, low, high }) = Pentanomial(*pairs).elo() {
             write!(f, "{estimate:+.0} Elo ({low:+.0} to {high:+.0}), ")?;

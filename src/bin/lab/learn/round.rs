@@ -11,7 +11,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
-use super::RoundResult;
+use super::{RoundResult, file_of};
 use crate::gauge::Outcomes;
 use crate::labels::{Games, Labels};
 use crate::selfplay::{Effort, Series, Starts};
@@ -22,8 +22,8 @@ use crate::{Failure, write_whole};
 /// The shards of each step, which the threads share out. A fixed number makes the games the same
 /// for any `--jobs`.
 const SHARDS: u64 = 16;
-/// A candidate is trained at each of these multiples of the rate, as the best rate rises with the data.
-const RATE_FACTORS: [f32; 3] = [0.5, 1.0, 2.0];
+/// The most passes of training in a round. Later ones gain little.
+const MAX_PASSES: u32 = 6;
 
 /// The size of a round.
 #[derive(clap::Args)]
@@ -38,10 +38,10 @@ pub struct Plan {
     window: u64,
     #[command(flatten)]
     labels: Labels,
-    /// The passes over them.
+    /// The epochs of each pass of training.
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     epochs: u32,
-    /// The learning rate. Half of it and twice it are tried too.
+    /// The learning rate.
     #[arg(long, default_value_t = CONTINUING_RATE, value_parser = fraction)]
     rate: f32,
     /// The decay of the inputs' weights, as a share of the rate.
@@ -63,15 +63,15 @@ pub struct Round<'a> {
     pub seed: u32,
     pub threads: usize,
     pub best: Network,
-    /// The games that the gauge is read on. Without any, the held-out loss sorts the candidates.
+    /// The games that the gauge is read on. Without any, there is only one candidate.
     pub gauge_games: Option<&'a [TrainingGame]>,
 }
 
 /// A network that a round has trained.
 struct Candidate {
     file: Vec<u8>,
-    rate: f32,
-    /// The held-out loss before and after.
+    passes: u32,
+    /// The held-out loss before and after the last pass.
     losses: [f64; 2],
     gauge: Option<f64>,
 }
@@ -89,18 +89,9 @@ impl Round<'_> {
         let played = self.play("play", std::slice::from_ref(&best), effort, positions)?;
 
         let games = self.training_games()?;
-        let mut candidates = Vec::new();
-        for factor in RATE_FACTORS {
-            candidates.push(self.train(&games, factor * self.plan.rate)?);
-        }
-        let error = |it: &Candidate| it.gauge.unwrap_or(it.losses[1]);
-        let Candidate { file: candidate, rate, losses, gauge } = candidates
-            .into_iter()
-            .min_by(|a, b| error(a).total_cmp(&error(b)))
-            .expect("there are three");
+        let trained_on = games.positions();
+        let Candidate { file: candidate, passes, losses, gauge } = self.candidate(games)?;
         let gauge = self.gauge(self.best.clone()).zip(gauge).map(Into::into);
-        let (trained_on, rate) = (games.positions(), Some(rate));
-        drop(games);
 
         // A match that an earlier candidate began would mix two networks' results.
         let name = format!("test-{:08x}", checksum(&candidate));
@@ -114,7 +105,7 @@ impl Round<'_> {
             write_whole(&network_path(self.folder, self.number), &candidate)?;
         }
         let (round, positions, nodes) = (self.number, played + tested, effort.nodes);
-        Ok(RoundResult { round, positions, nodes, trained_on, rate, losses, gauge, pairs, kept })
+        Ok(RoundResult { round, positions, nodes, trained_on, passes, losses, gauge, pairs, kept })
     }
 
     fn games(&self) -> PathBuf {
@@ -168,20 +159,55 @@ impl Round<'_> {
         Some(outcomes.fit().error)
     }
 
-    fn train(&self, games: &Games, rate: f32) -> Result<Candidate, Failure> {
-        let Plan { labels, epochs, decay, .. } = *self.plan;
-        let mut model = Model::zero(self.best.parts().0);
-        model.adopt(&self.best);
-        let seed = self.seed.wrapping_add(self.number);
+    /// Trains pass after pass for as long as the gauge falls. Each carries what the one before
+    /// has learnt about late positions back to earlier ones, with no new games.
+    fn candidate(&self, mut games: Games) -> Result<Candidate, Failure> {
+        let mut candidate = self.pass(1, &self.best, &mut games)?;
+        while candidate.gauge.is_some() && candidate.passes < MAX_PASSES {
+            let from = Network::from_bytes(&candidate.file)?;
+            let next = self.pass(candidate.passes + 1, &from, &mut games)?;
+            if next.gauge >= candidate.gauge {
+                break;
+            }
+            candidate = next;
+        }
+        Ok(candidate)
+    }
+
+    /// Trains on games that `from` has rescored. A weak network learns more from their outcomes
+    /// alone, so those are tried too, at a lower rate as they are noisier.
+    fn pass(&self, number: u32, from: &Network, games: &mut Games) -> Result<Candidate, Failure> {
+        games.rescore(&Evaluator::Network(from.clone()));
+        let Plan { labels, epochs, rate, decay, .. } = *self.plan;
+        let seed = checksum(format!("{} {} {number}", self.seed, self.number).as_bytes());
         let recipe = Recipe { labels, epochs, rate, decay, seed, threads: self.threads };
+        let usual = self.train(number, from, games, recipe)?;
+        if usual.gauge.is_none() {
+            return Ok(usual);
+        }
+        let (labels, rate) = (Labels { result_percent: 100, ..labels }, rate / 2.0);
+        let by_outcome = self.train(number, from, games, Recipe { labels, rate, ..recipe })?;
+        Ok(if by_outcome.gauge < usual.gauge { by_outcome } else { usual })
+    }
+
+    fn train(
+        &self,
+        passes: u32,
+        from: &Network,
+        games: &Games,
+        recipe: Recipe,
+    ) -> Result<Candidate, Failure> {
+        let mut model = Model::zero(from.parts().0);
+        model.adopt(from);
         // The settings and the shards may change between two runs, so the name depends on them.
-        let run = checksum(format!("{recipe:?} {}", games.positions()).as_bytes());
+        let start = checksum(&file_of(from));
+        let run = checksum(format!("{recipe:?} {} {start}", games.positions()).as_bytes());
         let checkpoint = self.games().join(format!("{run:08x}.checkpoint"));
-        let trained = Trainer::new(recipe, games, model).run(&checkpoint, epochs)?;
+        let trained = Trainer::new(recipe, games, model).run(&checkpoint, recipe.epochs)?;
         fs::remove_file(checkpoint)?;
         let file = trained.model.export(trained.held_scale());
         let gauge = self.gauge(Network::from_bytes(&file)?);
-        Ok(Candidate { file, rate, losses: trained.losses, gauge })
+        Ok(Candidate { file, passes, losses: trained.losses, gauge })
     }
 
     /// The pairs in which the first player scored 0 to 4 half points.

@@ -82,13 +82,10 @@ pub fn play(
 
 /// The end of `line`, unless its score is that of a mate or a draw, which no evaluation gave.
 fn leaf(root: &Position, line: &Line, evaluator: &Evaluator) -> Option<Leaf> {
-    let end = root.after(&line.pv);
     let is_evaluated =
         matches!(line.score, Score::Cp(it) if (1..MAX_LEAF_SCORE).contains(&it.abs()));
-    (is_evaluated && !end.in_check() && line.pv.len() <= Leaf::MAX_PLIES).then(|| {
-        let sign = if end.side_to_move() == root.side_to_move() { 1 } else { -1 };
-        Leaf { line: line.pv[..].into(), eval: (sign * evaluator.evaluate(&end)) as i16 }
-    })
+    (is_evaluated && line.pv.len() <= Leaf::MAX_PLIES && !root.after(&line.pv).in_check())
+        .then(|| Leaf::of(root, &line.pv, evaluator))
 }
 
 fn adjudicate(game: &Game, red_scores: &[i32], is_played_out: bool) -> Option<GameResult> {

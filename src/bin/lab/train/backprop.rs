@@ -2,7 +2,7 @@
 
 use std::array;
 
-use chuhe::eval::training::{self, BLOCK, HIDDEN, Shape};
+use chuhe::eval::training::{self, BLOCK, Shape};
 
 use super::model::Model;
 use super::trainer::{Sample, Samples};
@@ -34,7 +34,7 @@ impl Block {
 }
 
 #[inline(always)]
-pub fn dot(left: &[Block], right: &[Block]) -> f32 {
+fn dot(left: &[Block], right: &[Block]) -> f32 {
     // A total for each lane, then halves, as the compiler may not reorder one long sum.
     let mut totals = [0.0; BLOCK];
     for (left, right) in left.iter().zip(right) {
@@ -53,16 +53,15 @@ fn halve<const HALF: usize>(numbers: &[f32]) -> [f32; HALF] {
 
 /// The neurons' activity for the latest sample.
 pub struct Pass {
-    /// The first layer held to 0..1: the mover's view, and then the other.
+    /// The neurons held to 0..1: the mover's view, and then the other.
     clipped: Vec<Block>,
     squared: Vec<Block>,
-    hidden: [f32; HIDDEN],
 }
 
 impl Pass {
     pub fn new(shape: Shape) -> Self {
         let layer = vec![Block::ZERO; 2 * shape.row()];
-        Self { clipped: layer.clone(), squared: layer, hidden: [0.0; HIDDEN] }
+        Self { clipped: layer.clone(), squared: layer }
     }
 
     /// The score for the side to move.
@@ -85,14 +84,8 @@ impl Pass {
                 self.clipped[place] = clipped;
             }
         }
-        let mut output = dot(&self.squared, &blocks[shape.readout(sample.bucket, 0)])
+        let output = dot(&self.squared, &blocks[shape.readout(sample.bucket, 0)])
             + blocks[shape.output_biases()].0[sample.bucket];
-        for neuron in 0..shape.size().hidden {
-            let lane = sample.bucket * HIDDEN + neuron;
-            let sum = dot(&self.squared, &blocks[shape.readout(sample.bucket, 1 + neuron)]);
-            self.hidden[neuron] = (sum + blocks[shape.hidden_biases()].0[lane]).clamp(0.0, 1.0);
-            output += self.hidden[neuron] * blocks[shape.hidden_outputs()].0[lane];
-        }
         scale * output
     }
 
@@ -105,27 +98,13 @@ impl Pass {
         let slope = 2.0 * error * expected * (1.0 - expected) * scale / SCORE_UNIT;
         slopes[shape.output_biases()].0[sample.bucket] += slope;
 
-        // The readers of the first layer that pass a slope back, by their first block.
-        let mut readers = [(shape.readout(sample.bucket, 0).start, slope); 1 + HIDDEN];
-        let mut count = 1;
-        for (neuron, &active) in self.hidden[..shape.size().hidden].iter().enumerate() {
-            let lane = sample.bucket * HIDDEN + neuron;
-            slopes[shape.hidden_outputs()].0[lane] += slope * active;
-            let is_live = 0.0 < active && active < 1.0;
-            let slope = slope * blocks[shape.hidden_outputs()].0[lane] * f32::from(is_live);
-            slopes[shape.hidden_biases()].0[lane] += slope;
-            readers[count] = (shape.readout(sample.bucket, 1 + neuron).start, slope);
-            count += usize::from(is_live);
-        }
-
+        let readout = shape.readout(sample.bucket, 0).start;
         for view in 0..2 {
             for part in 0..shape.row() {
                 let (mut of_sums, place) = (Block::ZERO, view * shape.row() + part);
                 let (clipped, squared) = (self.clipped[place], self.squared[place]);
-                for &(start, slope) in &readers[..count] {
-                    slopes[start + place].add_scaled(slope, &squared);
-                    of_sums.add_scaled(slope, &blocks[start + place]);
-                }
+                slopes[readout + place].add_scaled(slope, &squared);
+                of_sums.add_scaled(slope, &blocks[readout + place]);
                 for lane in 0..BLOCK {
                     of_sums.0[lane] *=
                         if clipped.0[lane] < 1.0 { 2.0 * clipped.0[lane] } else { 0.0 };

@@ -59,9 +59,6 @@ pub struct Train {
     /// Sets of weights by the general's place and the enemy's chariots: 1, 4 or 8 [default: 1]
     #[arg(long, value_name = "N")]
     input_buckets: Option<usize>,
-    /// The neurons of a second layer: 0 or 16 [default: 0]
-    #[arg(long, value_name = "N")]
-    hidden: Option<usize>,
     /// Give a network of --from that lacks them the extended inputs, such as the rays of chariots.
     #[arg(long)]
     extended: bool,
@@ -141,12 +138,12 @@ impl Train {
             width: grown("width", self.width, usual.width)?,
             relation_width: grown("relation-width", self.relation_width, usual.relation_width)?,
             input_buckets: grown("input-buckets", self.input_buckets, usual.input_buckets)?,
-            hidden: grown("hidden", self.hidden, usual.hidden)?,
+            hidden: 0,
             is_extended: self.extended || usual.is_extended,
         };
         let shape = Shape::new(size).ok_or(
             "--width must be a multiple of 64 up to 1024, --relation-width a multiple of 64 up to \
-             that, --input-buckets 1, 4 or 8, and --hidden 0 or 16",
+             that, and --input-buckets 1, 4 or 8",
         )?;
         let mut model = Model::random(shape, &mut SmallRng::seed_from_u64(self.seed.into()));
         network.inspect(|network| model.adopt(network));

@@ -4,7 +4,7 @@ use std::array;
 use std::ops::Range;
 
 use chuhe::eval::Network;
-use chuhe::eval::training::{self, BASIC_INPUTS, BUCKETS, HIDDEN, PLACEMENTS, Scaling, Shape};
+use chuhe::eval::training::{self, BASIC_INPUTS, BUCKETS, PLACEMENTS, Scaling, Shape};
 use rand::prelude::*;
 
 use super::backprop::Block;
@@ -12,35 +12,20 @@ use super::backprop::Block;
 /// The scale of a network that starts from random weights.
 const FIRST_SCALE: f32 = 300.0;
 /// A weight past this would overflow the engine's arithmetic.
-const MAX_WEIGHT: f32 = 1.98;
-/// The same for the 8 bits of a weight into the second layer.
-const MAX_HIDDEN_WEIGHT: f32 = 0.495;
+pub const MAX_WEIGHT: f32 = 1.98;
 /// The largest integer whose product with a neuron fits 16 bits.
 const MAX_READOUT: f32 = 128.0;
 
 /// From a new neuron to the output: about as much as a trained one has.
 const TWIN_WEIGHT: f32 = 0.2;
 
-/// Weights, or a slope for each.
+/// Weights, or a slope for each. The shape has no second layer.
 #[derive(Clone)]
 pub struct Model {
     pub shape: Shape,
     /// The score for an output of 1.
     pub scale: f32,
     pub blocks: Vec<Block>,
-}
-
-/// Whether a block holds weights into the second layer.
-#[inline(always)]
-fn is_hidden(shape: Shape, block: usize) -> bool {
-    (shape.biases().end..shape.output_biases()).contains(&block)
-        && !(0..BUCKETS).any(|bucket| shape.readout(bucket, 0).contains(&block))
-}
-
-/// How large the weights of a block may grow.
-#[inline(always)]
-pub fn limit(shape: Shape, block: usize) -> f32 {
-    if is_hidden(shape, block) { MAX_HIDDEN_WEIGHT } else { MAX_WEIGHT }
 }
 
 impl Model {
@@ -58,7 +43,6 @@ impl Model {
                 _ if extended.contains(&index) => continue,
                 _ if shape.biases().contains(&index) => (0.25, 0.1),
                 _ if index < shape.biases().start => (0.0, 0.03),
-                _ if index == shape.hidden_biases() => (0.3, 0.2),
                 _ => (0.0, 0.1),
             };
             block.0.fill_with(|| centre + rng.random_range(-spread..spread));
@@ -89,11 +73,9 @@ impl Model {
             copy(shape.relation(input), old.relation(input), true);
         }
         copy(shape.biases(), old.biases(), false);
-        for (bucket, reader) in
-            (0..BUCKETS).flat_map(|bucket| (0..=old.size().hidden).map(move |it| (bucket, it)))
-        {
+        for bucket in 0..BUCKETS {
             let views = |shape: Shape| {
-                let Range { start, end } = shape.readout(bucket, reader);
+                let Range { start, end } = shape.readout(bucket, 0);
                 [start..start + shape.row(), start + shape.row()..end]
             };
             for (to, from) in views(shape).into_iter().zip(views(old)) {
@@ -122,16 +104,6 @@ impl Model {
                 let start = shape.readout(bucket, 0).start + view * shape.row();
                 blocks[start + part] = opposites(sign * TWIN_WEIGHT);
             }
-        }
-        if shape.size().hidden > old.size().hidden {
-            for (bucket, reader) in
-                (0..BUCKETS).flat_map(|it| (1..=HIDDEN).map(move |reader| (it, reader)))
-            {
-                let first = shape.readout(0, (reader - 1) | 1);
-                blocks.copy_within(first, shape.readout(bucket, reader).start);
-            }
-            blocks[shape.hidden_biases()] = twins(&blocks[shape.hidden_biases()]);
-            blocks[shape.hidden_outputs()] = opposites(2.0 * TWIN_WEIGHT);
         }
     }
 

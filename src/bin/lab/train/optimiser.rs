@@ -9,7 +9,7 @@ use chuhe::eval::training::{self, BLOCK, PLACEMENTS, Shape};
 use rayon::prelude::*;
 
 use super::backprop::Block;
-use super::model::{self, Model};
+use super::model::{MAX_WEIGHT, Model};
 
 /// The blocks that a thread takes at a time.
 const CHUNK: usize = 512;
@@ -131,11 +131,12 @@ impl Optimiser {
             #[inline(always)]
             |index, Parameter { weights, moments: [means, squares], average }| {
                 let shrink = if kept.contains(&index) { 1.0 } else { 1.0 - rate * decay };
-                let (slopes, limit) = (slopes(index, shared), model::limit(*shape, index));
+                let slopes = slopes(index, shared);
                 for lane in 0..BLOCK {
                     let moments = [&mut means.0[lane], &mut squares.0[lane]];
                     let step = rate * adam_ascent(moments, slopes.0[lane], EPSILON);
-                    weights.0[lane] = (shrink * weights.0[lane] - step).max(-limit).min(limit);
+                    weights.0[lane] =
+                        (shrink * weights.0[lane] - step).clamp(-MAX_WEIGHT, MAX_WEIGHT);
                     average.0[lane] += averaging * (weights.0[lane] - average.0[lane]);
                 }
             },

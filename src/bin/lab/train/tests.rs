@@ -3,7 +3,7 @@
 use std::fs;
 
 use chuhe::board::Position;
-use chuhe::eval::training::{BLOCK, BUCKETS, HIDDEN, Shape, Size};
+use chuhe::eval::training::{BLOCK, BUCKETS, Shape, Size};
 use chuhe::eval::{Evaluator, Network};
 use chuhe::plumbing::checksum;
 use clap::Parser;
@@ -20,7 +20,7 @@ use crate::openings::random_positions;
 use crate::shard::TrainingGame;
 
 const FULL: Size =
-    Size { width: 128, relation_width: 128, input_buckets: 8, hidden: HIDDEN, is_extended: true };
+    Size { width: 128, relation_width: 128, input_buckets: 8, hidden: 0, is_extended: true };
 
 fn model(size: Size) -> Model {
     let mut model = Model::random(Shape::new(size).unwrap(), &mut StdRng::seed_from_u64(1));
@@ -49,8 +49,8 @@ fn gradient(model: &Model, samples: &Samples) -> Model {
     gradient
 }
 
-fn built_in_with_a_second_layer() -> Model {
-    let mut model = model(Size { hidden: HIDDEN, ..Network::built_in().parts().0.size() });
+fn built_in() -> Model {
+    let mut model = Model::zero(Network::built_in().parts().0);
     model.adopt(&Network::built_in());
     model
 }
@@ -110,8 +110,8 @@ fn a_larger_model_that_adopts_a_network_scores_as_the_engine_does() {
         let mut larger = model(large);
         larger.adopt(&network);
         let evaluator = Evaluator::Network(network);
-        // The second layer reads rounded inputs.
-        let bar = if small.hidden == 0 { 1.1 } else { 2.5 };
+        // The engine rounds an extended network's sums.
+        let bar = if small.is_extended { 2.5 } else { 1.1 };
         for (position, score) in positions.iter().zip(scores(&larger, &positions)) {
             assert!((evaluator.evaluate(position) as f32 - score).abs() < bar, "{position}");
         }
@@ -124,10 +124,8 @@ fn new_neurons_learn_from_the_first_step_and_each_in_its_own_way() {
     larger.adopt(&Network::from_bytes(&model(Size::plain(64)).export(300)).unwrap());
     let shape = larger.shape;
     let slopes = gradient(&larger, &samples(shape, &random_positions(50))).blocks;
-    for biases in [shape.biases().start + 1, shape.hidden_biases()] {
-        let twins = slopes[biases].0.as_chunks::<2>().0;
-        assert!(twins.iter().filter(|[first, second]| first * second < 0.0).count() > 3);
-    }
+    let twins = slopes[shape.biases().start + 1].0.as_chunks::<2>().0;
+    assert!(twins.iter().filter(|[first, second]| first * second < 0.0).count() > 3);
 }
 
 #[test]
@@ -155,8 +153,7 @@ fn training_carries_on_exactly_after_a_kill() {
     let selfplay = ["lab", "selfplay", &path(""), "--seed=1", "--games=40", "--nodes=1"];
     Command::parse_from(selfplay).run().unwrap();
     let train = |name: &str, epochs: &str| {
-        let settings =
-            ["--width=64", "--input-buckets=4", "--hidden=16", "-j2", "--epochs", epochs];
+        let settings = ["--width=64", "--input-buckets=4", "-j2", "--epochs", epochs];
         let words = ["lab", "train", &path(""), "-o", &path(name)];
         match Command::parse_from(words.into_iter().chain(settings)) {
             Command::Train(train) => train,
@@ -178,7 +175,7 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     assert_eq!((games.training.len(), games.held_out.len()), (160, 160));
 
     // The built-in network with its scores cut to a third has something to learn from any games.
-    let mut first = built_in_with_a_second_layer();
+    let mut first = built_in();
     for block in (0..BUCKETS).flat_map(|bucket| first.shape.readout(bucket, 0)) {
         first.blocks[block].0.iter_mut().for_each(|weight| *weight /= 3.0);
     }
@@ -204,7 +201,7 @@ fn a_trained_model_quantises_closely() {
     let (folder, games) = (tempfile::tempdir().unwrap(), self_play("1", "40"));
     let labels = Labels { result_percent: 15, hindsight_percent: 80 };
     let recipe = Recipe { labels, epochs: 8, rate: 0.002, decay: 0.0, seed: 0, threads: 1 };
-    let session = Trainer::new(recipe, &games, built_in_with_a_second_layer());
+    let session = Trainer::new(recipe, &games, built_in());
     let trained = session.run(&folder.path().join("state"), 8).unwrap();
 
     let positions = learnt_positions(&games.training, labels);
