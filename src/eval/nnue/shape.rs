@@ -52,7 +52,7 @@ impl Shape {
     pub(super) const BUILT_IN: Self = Self(Size {
         width: 256,
         relation_width: BLOCK,
-        input_buckets: 1,
+        input_buckets: 4,
         hidden: 0,
         is_extended: true,
     });

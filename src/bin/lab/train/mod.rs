@@ -56,7 +56,7 @@ pub struct Train {
     /// Those of them that see relations: a multiple of 64 [default: 64]
     #[arg(long, value_name = "N")]
     relation_width: Option<usize>,
-    /// Sets of weights by the general's place and the enemy's chariots: 1, 4 or 8 [default: 1]
+    /// Sets of weights by the general's place and the enemy's chariots: 1, 4 or 8 [default: 4]
     #[arg(long, value_name = "N")]
     input_buckets: Option<usize>,
     /// Give a network of --from that lacks them the extended inputs, such as the rays of chariots.
