@@ -113,6 +113,18 @@ impl Layout {
         room.into_iter().flat_map(both).flatten()
     }
 
+    /// A random legal position, with either side to move.
+    #[cfg(feature = "lab")]
+    pub fn random_position(&self, rng: &mut impl rand::Rng) -> Position {
+        use rand::prelude::*;
+        let draw = || {
+            let (diagram, room) = self.diagram(rng.random_range(0..self.frames));
+            let (lead, side) = (room.into_iter().choose(rng)?, Color::ALL[rng.random_range(0..2)]);
+            self.position(&diagram, lead, side)
+        };
+        std::iter::repeat_with(draw).flatten().next().expect("the draws have no end")
+    }
+
     /// The position of a frame's diagram with the lead on a square, if that is legal.
     pub fn position(&self, diagram: &Diagram, lead: Square, side: Color) -> Option<Position> {
         Position::new(diagram.placement().chain([(lead, self.lead)]), side).ok()

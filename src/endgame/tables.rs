@@ -165,6 +165,27 @@ impl Tables {
         Ok(Answer { verdict, table_verdict, best, moves })
     }
 
+    /// A random position of `ending` that has a legal move, with its best move and its verdict.
+    ///
+    /// # Errors
+    /// If a table that it needs is missing or damaged.
+    #[cfg(feature = "lab")]
+    #[doc(hidden)]
+    pub fn sample(
+        &self,
+        ending: Ending,
+        rng: &mut impl rand::Rng,
+    ) -> Result<(Position, Move, Verdict), TableError> {
+        let layout = &self.table(ending)?.layout;
+        loop {
+            let position = layout.random_position(rng);
+            if let Some(&(best, _)) = self.ranked(&position)?.first() {
+                let verdict = self.probe(&position)?;
+                return Ok((position, best, verdict));
+            }
+        }
+    }
+
     /// Every legal move with its value to the side that makes it, best first.
     pub(super) fn ranked(&self, position: &Position) -> Result<Vec<(Move, Value)>, TableError> {
         let (mut next, mut moves) = (position.clone(), Vec::new());

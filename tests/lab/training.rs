@@ -1,5 +1,6 @@
 //! The commands that play, measure and learn from self-play games.
 
+use chuhe::endgame::Builder;
 use chuhe::eval::training::{self, HIDDEN, Scaling, Shape, Size};
 
 use crate::support::Scratch;
@@ -64,6 +65,30 @@ fn a_weak_network_learns_in_passes_for_as_long_as_the_gauge_falls() {
     let round: serde_json::Value = serde_json::from_str(record.lines().last().unwrap()).unwrap();
     assert!(round["passes"].as_u64() > Some(1), "{round}");
     assert!(round["gauge"][1].as_f64() < round["gauge"][0].as_f64(), "{round}");
+}
+
+#[test]
+fn endgame_tables_add_a_tenth_to_what_is_learnt() {
+    let scratch = with_games();
+    let tables = scratch.path("tables");
+    Builder::new(&tables).build("P v K".parse().unwrap(), |_| {}).unwrap();
+    let plan = "--rounds 1 --seed 1 -j 1 --positions 600 --nodes 20 --pairs 1 --match-nodes 1";
+    let trained_on = |name: &str, more: &str| {
+        run(&scratch, &format!("learn {name} {plan} --whole-percent 0 --endings-percent 0{more}"));
+        let record = scratch.read(&format!("{name}/rounds.jsonl"));
+        let round: serde_json::Value =
+            serde_json::from_str(record.lines().last().unwrap()).unwrap();
+        round["trained_on"].as_u64().unwrap()
+    };
+    let plain = trained_on("plain", "");
+    assert_eq!(trained_on("solved", " --tables tables"), plain + plain.div_ceil(10));
+
+    let train = |name: &str, more: &str| {
+        run(&scratch, &format!("train games -o {name} --width 64 --epochs 1 -j 1{more}"));
+        std::fs::read(scratch.path(name)).unwrap()
+    };
+    assert!(train("plain.nnue", "") != train("solved.nnue", " --tables tables"));
+    scratch.assert_refused("train games -o no.nnue --tables games", "there is no endgame table");
 }
 
 #[test]

@@ -1,14 +1,17 @@
 //! Turns self-play games into positions to learn from, each with the result to expect of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use chuhe::board::{Color, Kind, Move, Position};
+use chuhe::endgame::{Ending, Tables, Verdict};
 use chuhe::eval::Evaluator;
 use chuhe::movegen::Gen;
+use chuhe::record::GameResult;
+use rand::prelude::*;
 use rayon::prelude::*;
 
-use crate::Failure;
-use crate::shard::{self, Leaf, TrainingGame};
+use crate::shard::{self, Leaf, MATE_SCORE, TrainingGame};
+use crate::{Failure, open_tables};
 
 /// The score at which the odds are e to 1 in self-play, a horse being about 400.
 pub const SCORE_UNIT: f32 = 240.0;
@@ -21,6 +24,8 @@ const MAX_QUIET_PLIES: u32 = 40;
 /// from a win, so the game's result counts for at least [`ENDING_RESULT_SHARE`].
 const ENDING_ATTACKERS: u32 = 3;
 const ENDING_RESULT_SHARE: f32 = 0.4;
+/// Endgame tables add one position for this many of self-play.
+const SOLVED_EVERY: usize = 10;
 
 /// Whether so few attackers are left that a win takes a long plan, if there is one.
 pub fn is_ending(position: &Position) -> bool {
@@ -77,6 +82,23 @@ impl Games {
         self.held_out.extend(others.training.into_iter().chain(others.held_out));
     }
 
+    /// Adds random positions of the tables in `folder`, as many of one ending as of another.
+    /// Self-play meets each ending too seldom to learn it, and misses its long wins.
+    pub fn add_solved(&mut self, folder: &Path, seed: u32) -> Result<(), Failure> {
+        let endings: Vec<Ending> = open_tables(folder)?.endings().collect();
+        let each = self.positions().div_ceil(SOLVED_EVERY * endings.len());
+        let rng = &mut SmallRng::seed_from_u64(seed.into());
+        for ending in endings {
+            // Tables keep what they have unpacked, and all of them together may not fit in memory.
+            let tables = Tables::open(folder)?;
+            for _ in 0..each {
+                let (position, best, verdict) = tables.sample(ending, rng)?;
+                self.training.extend(solved(position, best, verdict));
+            }
+        }
+        Ok(())
+    }
+
     /// Brings the scores up to date without a search: each moves by as much as `evaluator`
     /// disagrees about its leaf.
     pub fn rescore(&mut self, evaluator: &Evaluator) {
@@ -96,6 +118,19 @@ impl Games {
     pub fn positions(&self) -> usize {
         self.training.iter().map(|game| game.moves.len()).sum()
     }
+}
+
+/// A game of one move that teaches the verdict on its start, unless that is unsolved.
+fn solved(start: Position, best: Move, verdict: Verdict) -> Option<TrainingGame> {
+    let us = start.side_to_move();
+    let (winner, score) = match verdict {
+        Verdict::Draw => (None, 0),
+        _ if verdict.is_win() => (Some(us), MATE_SCORE),
+        _ if verdict.is_loss() => (Some(!us), -MATE_SCORE),
+        _ => return None,
+    };
+    let (moves, result) = (vec![(best, score as i16)], GameResult::decided(winner));
+    Some(TrainingGame { start, moves, leaves: Vec::new(), result })
 }
 
 fn check_moves(record: &TrainingGame) -> Result<(), Failure> {
@@ -201,7 +236,7 @@ fn returns(moves: &[(Move, i16)], outcome: f32, lambda_percent: u8) -> Vec<f32> 
 
 #[cfg(test)]
 mod tests {
-    use chuhe::record::GameResult;
+    use chuhe::endgame::Builder;
 
     use super::*;
 
@@ -268,6 +303,40 @@ mod tests {
         assert_eq!(scores, [for_red + 20, -for_red - 30, 29_999]);
         assert_eq!(*leaves, [leaf(&moves, for_red), leaf(&moves[1..], -for_red), None]);
         assert_eq!(games.held_out, games.training);
+    }
+
+    #[test]
+    fn tables_teach_the_true_value_of_each_of_their_endings() {
+        let folder = tempfile::tempdir().unwrap();
+        Builder::new(folder.path()).build("H v AE".parse().unwrap(), |_| {}).unwrap();
+        let tables = Tables::open(folder.path()).unwrap();
+        let with_solved = |seed| {
+            let training = vec![record(GameResult::Draw); 2000];
+            let mut games = Games { training, held_out: Vec::new() };
+            games.add_solved(folder.path(), seed).unwrap();
+            games.training.split_off(2000)
+        };
+        let added = with_solved(1);
+        assert!(added == with_solved(1) && added != with_solved(2));
+        for ending in tables.endings() {
+            assert_eq!(
+                added.iter().filter(|it| Ending::of(&it.start) == Some(ending)).count(),
+                150
+            );
+        }
+        let (labels, mut seen) = (Labels { result_percent: 0, hindsight_percent: 93 }, [0; 3]);
+        for game in &added {
+            check_moves(game).unwrap();
+            let visit = |position: &Position, target: f32| {
+                let verdict = tables.probe(position).unwrap();
+                let half_points =
+                    1 + usize::from(verdict.is_win()) - usize::from(verdict.is_loss());
+                assert!((2.0 * target - half_points as f32).abs() < 1e-4, "{position}: {target}");
+                seen[half_points] += 1;
+            };
+            labels.each(game, |_| true, visit);
+        }
+        assert!(seen.iter().all(|&count| count > 50), "{seen:?}");
     }
 
     #[test]

@@ -17,6 +17,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use chuhe::cli::plumbing::{Failure, Origin, OutputFile, note, write_whole};
+use chuhe::endgame::Tables;
 use chuhe::eval::Network;
 use clap::Parser;
 
@@ -66,6 +67,15 @@ fn at_path<T>(path: &Path, action: impl FnOnce() -> Result<T, Failure>) -> Resul
 
 fn open_network(path: &Path) -> Result<Network, Failure> {
     at_path(path, || Ok(Network::open(path)?))
+}
+
+/// Opens a folder that must hold a table.
+fn open_tables(folder: &Path) -> Result<Tables, Failure> {
+    let tables = Tables::open(folder)?;
+    if tables.is_empty() {
+        return Err(Failure::at(folder.display(), "there is no endgame table"));
+    }
+    Ok(tables)
 }
 
 /// Opens a network that training can go on from.

@@ -17,6 +17,8 @@ use crate::console::print;
 use crate::{Failure, at_path};
 
 pub const EXTENSION: &str = "shard";
+/// The score that a mate is stored as, less its moves.
+pub const MATE_SCORE: i32 = 30_000;
 const MAGIC: &[u8; 8] = b"CHUHE-SP";
 /// Version 1 differs only in having no leaves, and no game without a result.
 const VERSION: u16 = 2;

@@ -51,7 +51,7 @@ impl Learn {
         let Self { folder, plan, .. } = &self;
         let (starts, threads) = (&Starts::new(&self.starts)?, thread_count(self.jobs));
         let gauge_games = self.gauge.clone().map(|path| read_games(&[path])).transpose()?;
-        let gauge_games = gauge_games.as_deref();
+        let (gauge_games, tables) = (gauge_games.as_deref(), self.starts.tables.as_deref());
         let (mut journal, seed, mut outcomes) = self.open()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         loop {
@@ -62,7 +62,8 @@ impl Learn {
             if self.rounds.is_some_and(|last| number > last) {
                 return Ok(());
             }
-            let round = Round { number, plan, folder, starts, seed, threads, best, gauge_games };
+            let round =
+                Round { number, plan, folder, starts, tables, seed, threads, best, gauge_games };
             let outcome = pool.install(|| round.run())?;
             journal.append(&outcome)?;
             print(&outcome)?;

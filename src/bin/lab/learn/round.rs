@@ -60,6 +60,8 @@ pub struct Round<'a> {
     pub plan: &'a Plan,
     pub folder: &'a Path,
     pub starts: &'a Starts,
+    /// A folder of endgame tables, whose positions are learnt too.
+    pub tables: Option<&'a Path>,
     pub seed: u32,
     pub threads: usize,
     pub best: Network,
@@ -151,7 +153,11 @@ impl Round<'_> {
         // This round's match is left out, so that a kill during it leads to the same candidate.
         let mut shards = shard::list(&[self.games()])?;
         shards.retain(|path| *path < self.games().join(format!("{:06}-test", self.number)));
-        Games::read(&shards, self.plan.window)
+        let mut games = Games::read(&shards, self.plan.window)?;
+        if let Some(folder) = self.tables {
+            games.add_solved(folder, self.seed ^ self.number)?;
+        }
+        Ok(games)
     }
 
     fn gauge(&self, network: Network) -> Option<f64> {

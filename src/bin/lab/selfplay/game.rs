@@ -11,10 +11,8 @@ use rand::prelude::*;
 
 use crate::Failure;
 use crate::labels::is_ending;
-use crate::shard::{Leaf, TrainingGame};
+use crate::shard::{Leaf, MATE_SCORE, TrainingGame};
 
-/// The score that a mate is stored as, less its moves.
-const MATE_SCORE: i32 = 30_000;
 const MAX_PLIES: usize = 600;
 /// Both sides must see a lead this large for [`SETTLED_PLIES`] before a game is given up. Hardly any
 /// such game would end otherwise, and playing on takes a fifth of the time.

@@ -12,7 +12,7 @@ use chuhe::rules::Game;
 use rand::prelude::*;
 
 use crate::openings::{Balance, play_random_moves, quick_search};
-use crate::{Failure, at_path};
+use crate::{Failure, at_path, open_tables};
 
 /// The rest start at random, or the network would not know what to make of odd positions.
 const BOOK_SHARE: f64 = 0.9;
@@ -39,7 +39,7 @@ pub struct StartOptions {
     endings_percent: u8,
     /// A folder of endgame tables, from which the endings that it holds get their true scores.
     #[arg(long, value_name = "DIR")]
-    tables: Option<PathBuf>,
+    pub tables: Option<PathBuf>,
 }
 
 pub struct Starts {
@@ -52,10 +52,7 @@ impl Starts {
     pub fn new(options: &StartOptions) -> Result<Self, Failure> {
         let read = |path: &Path| at_path(path, || read_book(path));
         let book = options.openings.as_deref().map(read).transpose()?.unwrap_or_default();
-        let tables = options.tables.as_ref().map(Tables::open).transpose()?.unwrap_or_default();
-        if let Some(folder) = options.tables.as_ref().filter(|_| tables.is_empty()) {
-            return Err(format!("{}: there is no endgame table", folder.display()).into());
-        }
+        let tables = options.tables.as_deref().map(open_tables).transpose()?.unwrap_or_default();
         tables.endings().try_for_each(|ending| tables.load(ending))?;
         Ok(Self { tables, book, endings_percent: options.endings_percent })
     }

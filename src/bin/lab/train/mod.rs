@@ -39,6 +39,9 @@ pub struct Train {
     /// Measure the loss on the games of this shard or folder, and not on a share of the others.
     #[arg(long, value_name = "PATH")]
     held_out: Option<PathBuf>,
+    /// A folder of endgame tables. Random positions of theirs are learnt too, with their true values.
+    #[arg(long, value_name = "DIR")]
+    tables: Option<PathBuf>,
     #[command(flatten)]
     labels: Labels,
     /// The network file to write. `FILE.checkpoint` lets the same command carry on after a kill.
@@ -111,6 +114,9 @@ impl Train {
         let mut games = Games::read(&self.shards, u64::MAX)?;
         if let Some(path) = &self.held_out {
             games.hold_out(Games::read(std::slice::from_ref(path), u64::MAX)?);
+        }
+        if let Some(folder) = &self.tables {
+            games.add_solved(folder, seed)?;
         }
         let mut checkpoint = self.output.clone().into_os_string();
         checkpoint.push(".checkpoint");
