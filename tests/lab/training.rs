@@ -80,8 +80,8 @@ fn endgame_tables_add_a_tenth_to_what_is_learnt() {
             serde_json::from_str(record.lines().last().unwrap()).unwrap();
         round["trained_on"].as_u64().unwrap()
     };
-    let plain = trained_on("plain", "");
-    assert_eq!(trained_on("solved", " --tables tables"), plain + plain.div_ceil(10));
+    let played = trained_on("played", "");
+    assert_eq!(trained_on("solved", " --tables tables"), played + played.div_ceil(10));
 
     let train = |name: &str, more: &str| {
         run(&scratch, &format!("train games -o {name} --width 64 --epochs 1 -j 1{more}"));
