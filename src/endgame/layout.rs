@@ -114,12 +114,12 @@ impl Layout {
     }
 
     /// A random legal position, with either side to move.
-    #[cfg(feature = "lab")]
+    #[cfg(any(test, feature = "lab"))]
     pub fn random_position(&self, rng: &mut impl rand::Rng) -> Position {
         use rand::prelude::*;
         let draw = || {
             let (diagram, room) = self.diagram(rng.random_range(0..self.frames));
-            let (lead, side) = (room.into_iter().choose(rng)?, Color::ALL[rng.random_range(0..2)]);
+            let (lead, side) = (room.into_iter().choose(rng)?, *Color::ALL.choose(rng)?);
             self.position(&diagram, lead, side)
         };
         std::iter::repeat_with(draw).flatten().next().expect("the draws have no end")

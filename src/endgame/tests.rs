@@ -42,15 +42,11 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| {
 /// Random positions of an ending, with either colour the stronger and on either wing.
 fn samples(name: &str, seed: u64) -> impl Iterator<Item = Position> {
     let (layout, mut rng) = (Layout::new(ending(name)), StdRng::seed_from_u64(seed));
-    let sample = move || {
-        let (diagram, room) = layout.diagram(rng.random_range(0..layout.frames));
-        let lead = room.into_iter().choose(&mut rng)?;
-        let side = *Color::ALL.choose(&mut rng)?;
-        let position = layout.position(&diagram, lead, side)?;
+    std::iter::repeat_with(move || {
+        let position = layout.random_position(&mut rng);
         let position = if rng.random() { position.mirrored() } else { position };
-        Some(if rng.random() { position.flipped() } else { position })
-    };
-    std::iter::repeat_with(sample).flatten()
+        if rng.random() { position.flipped() } else { position }
+    })
 }
 
 /// The wins by perpetual check among the first samples.
