@@ -179,6 +179,29 @@ test('what could not be written is written when the database is back', async () 
   assert.deepEqual([[...await reachableNotes(database)].sort(), outcomes[0], outcomes.at(-1)], [[`${game.id} one`, `${game.id} two`], false, true]);
 });
 
+test('a file is written as it comes on the board, as a reload may follow at once, and not again for its other games', async (t) => {
+  const database = memoryDatabase();
+  const [tab, change] = [openTab(database), t.mock.method(database, 'change')];
+  const writtenFiles = () => change.mock.calls.flatMap(({ arguments: [{ addFiles = [] }] }) => addFiles);
+  open(tab, { ...fileGame('abc'), source: { file: FILE, number: 1 } });
+  assert.deepEqual(writtenFiles(), [FILE]);
+  await openFromFile(tab, 2);
+  const other = openTab(database);
+  open(other, { ...fileGame('abc'), source: (await other.recent.load({ entry: FILE.id })).source });
+  await other.recent.entries();
+  assert.deepEqual(writtenFiles(), [FILE]);
+});
+
+test('a file that could not be written is in a backup meanwhile, and is written when the database is back', async (t) => {
+  const database = memoryDatabase();
+  const [tab, change] = [openTab(database), t.mock.method(database, 'change', () => Promise.reject(new Error('full')))];
+  for (const number of [1, 2]) await openFromFile(tab, number);
+  assert.deepEqual((await tab.recent.everything()).files, [FILE]);
+  change.mock.restore();
+  await tab.recent.entries();
+  assert.deepEqual((await openTab(database).recent.load({ entry: FILE.id })).source, { file: FILE, number: 2 });
+});
+
 test('a backup brings back every version and file, adds to what is there, and is refused whole if it is damaged', async () => {
   const [here, there] = [memoryDatabase(), memoryDatabase()];
   const [tab, other] = [openTab(here), openTab(there)];

@@ -50,6 +50,8 @@ export class Recent {
   #known = new WeakSet();
   /** @type {Version[]} Those whose write failed. They are tried again with the next. */
   #unwritten = [];
+  /** @type {Map<string, GameFile>} Each goes with the next version that names it. */
+  #unwrittenFiles = new Map();
   /** @type {Map<string, Promise<GameFile | undefined>>} So that the many states of one file share its bytes. */
   #files = new Map();
   /** @type {Promise<unknown>} Whatever reads first waits for the writes before it. It never rejects. */
@@ -145,11 +147,16 @@ export class Recent {
   /** Writes the versions that are not written yet. */
   retry() {
     for (const version of this.#unwritten.splice(0)) {
-      const isWritten = this.#database.change({ add: [version] }).then(() => true, () => false);
+      const fileId = 'file' in version.work ? version.work.file : '';
+      const file = this.#unwrittenFiles.get(fileId);
+      const isWritten = this.#database.change({ add: [version], addFiles: file && [file] }).then(() => true, () => false);
       this.#enqueue(async () => {
-        if (await isWritten) return this.#deleteRedundant(version);
-        this.#unwritten.push(version);
-        throw new Error('not written');
+        if (!await isWritten) {
+          this.#unwritten.push(version);
+          throw new Error('not written');
+        }
+        this.#unwrittenFiles.delete(fileId);
+        await this.#deleteRedundant(version);
       });
     }
   }
@@ -173,12 +180,11 @@ export class Recent {
 
   /** @param {{file: GameFile, number: number}} source */
   #addFile({ file, number }) {
-    const version = this.#version(digestOf(file.bytes), { file: file.id, number }, file);
-    this.#enqueue(async () => {
-      const isStored = (await this.#database.fileIds()).includes(file.id);
-      await this.#database.change({ add: [version], addFiles: isStored ? [] : [file] });
-      await this.#deleteRedundant(version);
-    });
+    if (!this.#files.has(file.id)) {
+      this.#files.set(file.id, Promise.resolve(file));
+      this.#unwrittenFiles.set(file.id, file);
+    }
+    this.#add(this.#version(digestOf(file.bytes), { file: file.id, number }, file));
   }
 
   /**
@@ -247,6 +253,7 @@ export class Recent {
    */
   async remove(entry) {
     this.#unwritten = this.#unwritten.filter(({ label }) => label.entry !== entry);
+    this.#unwrittenFiles.delete(entry);
     const labels = (await this.entries()).flat();
     const gone = labels.filter((label) => label.entry === entry);
     /** @param {Label} label */
@@ -287,7 +294,7 @@ export class Recent {
       if (work) versions.push({ label, work });
     }
     const files = await Promise.all((await this.#database.fileIds()).map((id) => this.#database.file(id)));
-    return { versions, files: files.flatMap((file) => file ?? []) };
+    return { versions, files: [...files.flatMap((file) => file ?? []), ...this.#unwrittenFiles.values()] };
   }
 
   /**
