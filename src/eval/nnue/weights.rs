@@ -30,13 +30,18 @@ impl Scaling {
     /// The `readout` of version 1 of the file.
     pub const COARSEST: u16 = 64;
 
-    /// The integer for 1 in this block of a network with no second layer.
+    /// The integer for 1 in this block.
     #[cfg(feature = "lab")]
     pub fn unit(self, shape: Shape, block: usize) -> f32 {
         let unit = match block {
             _ if block < shape.biases().end => i32::from(UNIT) << shape.fine_bits(),
-            _ if block < shape.output_biases() => self.readout.into(),
-            _ => OUTPUT_UNIT,
+            _ if (0..BUCKETS).any(|it| shape.readout(it, 0).contains(&block)) => {
+                self.readout.into()
+            }
+            _ if block < shape.output_biases() => HIDDEN_WEIGHT_UNIT,
+            _ if block == shape.output_biases() => OUTPUT_UNIT,
+            _ if block == shape.hidden_biases() => HIDDEN_UNIT / HEADROOM,
+            _ => OUTPUT_UNIT / HEADROOM,
         };
         unit as f32
     }

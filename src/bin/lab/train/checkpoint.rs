@@ -1,13 +1,14 @@
 //! The state of a training run after an epoch. `docs/training.md` has the layout.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{array, fs, io};
 
-use chuhe::eval::training::BLOCK;
+use chuhe::eval::training::{BLOCK, Shape};
 use chuhe::plumbing::checksum;
 
 use super::backprop::Block;
-use super::optimiser::Parameter;
+use super::model::Model;
+use super::optimiser::{Optimiser, Parameter};
 use crate::{Failure, note, write_whole};
 
 const MAGIC: &[u8; 8] = b"CHUHE-CK";
@@ -32,43 +33,74 @@ impl Checkpoint {
 
     /// Puts `parameters` back as they were saved, and returns the epochs done: 0 if there is no file.
     pub fn restore(&self, parameters: &mut [Parameter]) -> Result<u32, Failure> {
-        let refuse = |cause: &str| format!("{}: {cause}", self.path.display());
-        let bytes = match fs::read(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(0),
-            read => read.map_err(|error| refuse(&error.to_string()))?,
+        let Some(saved) = Saved::read(&self.path)? else { return Ok(0) };
+        // The hash of an earlier version covers settings that have changed, so only its size is checked.
+        let is_earlier = saved.version < VERSION;
+        if saved.parameters.len() != parameters.len() || !(is_earlier || saved.run == self.run) {
+            let cause = "from other settings or games; delete it to start afresh";
+            return Err(Failure::at(self.path.display(), cause));
+        }
+        if is_earlier {
+            let path = self.path.display();
+            note(format_args!(
+                "{path}: of an earlier version, so its settings and games are taken to be these"
+            ));
+        }
+        parameters.copy_from_slice(&saved.parameters);
+        Ok(saved.epochs)
+    }
+}
+
+/// What a checkpoint holds.
+pub struct Saved {
+    version: u16,
+    run: u32,
+    pub epochs: u32,
+    parameters: Vec<Parameter>,
+}
+
+impl Saved {
+    /// None if there is no file.
+    pub fn read(path: &Path) -> Result<Option<Self>, Failure> {
+        let bytes = match fs::read(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|error| Failure::at(path.display(), error))?,
         };
-        let Some([version @ 1..=3, 0, rest @ ..]) = bytes.strip_prefix(MAGIC) else {
-            return Err(refuse("not a checkpoint of versions 1 to 3").into());
+        let Some(&[version @ 1..=3, 0, ref rest @ ..]) = bytes.strip_prefix(MAGIC) else {
+            return Err(Failure::at(path.display(), "not a checkpoint of versions 1 to 3"));
         };
         let words: Vec<u32> = rest.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         let (run, epochs, numbers) = match words[..] {
             [sum, run, epochs, ref numbers @ ..] if sum == checksum(&rest[4..]) => {
                 (run, epochs, numbers)
             }
-            _ => return Err(refuse("the checkpoint is damaged").into()),
+            _ => return Err(Failure::at(path.display(), "the checkpoint is damaged")),
         };
-        let count = parameters.len() * BLOCK;
+        let count = numbers.len() / BLOCK / if version == 1 { 3 } else { 4 } * BLOCK;
         let block = |start: usize, stride: usize| {
             Block(array::from_fn(|lane| f32::from_bits(numbers[start + stride * lane])))
         };
-        // The hash of an earlier version covers settings that have changed, so only its size is checked.
-        let is_this_run = run == self.run || u16::from(*version) < VERSION;
-        if !is_this_run || numbers.len() != if *version == 1 { 3 * count } else { 4 * count } {
-            return Err(refuse("from other settings or games; delete it to start afresh").into());
-        }
-        if u16::from(*version) < VERSION {
-            note(refuse("of an earlier version, so its settings and games are taken to be these"));
-        }
-        for (start, parameter) in (0..).step_by(BLOCK).zip(parameters) {
-            *parameter = if *version == 1 {
+        let parameter = |start: usize| {
+            if version == 1 {
                 let moments = [0, 1].map(|which| block(count + 2 * start + which, 2));
-                Parameter { weights: block(start, 1), moments, average: block(start, 1) }
-            } else {
-                let [weights, means, squares, average] =
-                    [0, 1, 2, 3].map(|it| block(4 * start + it * BLOCK, 1));
-                Parameter { weights, moments: [means, squares], average }
-            };
-        }
-        Ok(epochs)
+                return Parameter { weights: block(start, 1), moments, average: block(start, 1) };
+            }
+            let [weights, means, squares, average] =
+                [0, 1, 2, 3].map(|it| block(4 * start + it * BLOCK, 1));
+            Parameter { weights, moments: [means, squares], average }
+        };
+        let parameters = (0..count).step_by(BLOCK).map(parameter).collect();
+        Ok(Some(Self { version: version.into(), run, epochs, parameters }))
+    }
+
+    /// The network so far, if the checkpoint has the size of this shape.
+    pub fn model(&self, shape: Shape) -> Option<Model> {
+        let mut model = Model::zero(shape);
+        let mut optimiser = Optimiser::new(model.clone());
+        (optimiser.parameters.len() == self.parameters.len()).then(|| {
+            optimiser.parameters.copy_from_slice(&self.parameters);
+            optimiser.compose(&mut model, |it| &it.average);
+            model
+        })
     }
 }

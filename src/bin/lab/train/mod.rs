@@ -12,13 +12,14 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use chuhe::eval::Network;
-use chuhe::eval::training::{Shape, Size};
+use chuhe::eval::training::{HIDDEN, Shape, Size};
 use clap::value_parser;
 use rand::prelude::*;
 
 use crate::labels::{Games, Labels};
-use crate::{Failure, Origin, OutputFile};
+use crate::{Failure, Origin, OutputFile, note};
 
+use checkpoint::Saved;
 pub use model::Model;
 pub use trainer::{Recipe, Trainer};
 
@@ -29,6 +30,8 @@ const FIRST_RATE: f32 = 0.002;
 pub const CONTINUING_RATE: f32 = 0.000_1;
 /// The decay of the inputs' weights, as a share of the rate.
 pub const DECAY: f32 = 0.01;
+/// The default size of the runs that wrote checkpoints of versions 1 and 2.
+const EARLIER_SIZE: Size = Size::plain(128);
 
 /// Train a network on self-play games.
 #[derive(clap::Args)]
@@ -107,10 +110,28 @@ impl Train {
         let rate = rate.unwrap_or(if self.from.is_some() { CONTINUING_RATE } else { FIRST_RATE });
         let recipe = Recipe { labels, epochs, rate, decay, seed, threads: thread_count(jobs) };
         let network = self.from.as_deref().map(crate::open_trainable).transpose()?;
-        let first = self.first_model(network.as_ref())?;
+        let mut checkpoint = self.output.clone();
+        checkpoint.as_mut_os_string().push(".checkpoint");
+        let saved = Saved::read(&checkpoint)?;
+        let shape = self.shape(network.as_ref(), saved.as_ref())?;
         let origin = Origin { command: "lab train", inputs: &self.shards, force: self.force };
         let mut output = OutputFile::create(&self.output, origin)?;
         output.check()?;
+        if shape.size().hidden > 0
+            && let Some(saved) = &saved
+            && let Some(model) = saved.model(shape)
+        {
+            note(format_args!(
+                "{}: a second layer cannot be trained further, so its network is written as it \
+                 was after epoch {}",
+                checkpoint.display(),
+                saved.epochs
+            ));
+            output.write(&model.export(self.scale.unwrap_or(model.scale as u16)))?;
+            return output.commit();
+        }
+        let mut first = Model::random(shape, &mut SmallRng::seed_from_u64(seed.into()));
+        network.as_ref().inspect(|network| first.adopt(network));
         let mut games = Games::read(&self.shards, u64::MAX)?;
         if let Some(path) = &self.held_out {
             games.hold_out(Games::read(std::slice::from_ref(path), u64::MAX)?);
@@ -118,9 +139,7 @@ impl Train {
         if let Some(folder) = &self.tables {
             games.add_solved(folder, seed)?;
         }
-        let mut checkpoint = self.output.clone().into_os_string();
-        checkpoint.push(".checkpoint");
-        let trained = Trainer::new(recipe, &games, first).run(checkpoint.as_ref(), last_epoch)?;
+        let trained = Trainer::new(recipe, &games, first).run(&checkpoint, last_epoch)?;
         if last_epoch == epochs {
             let held = network.map(|_| trained.held_scale());
             let scale = self.scale.or(held).unwrap_or(trained.model.scale as u16);
@@ -131,11 +150,20 @@ impl Train {
         Ok(())
     }
 
-    fn first_model(&self, network: Option<&Network>) -> Result<Model, Failure> {
-        let old = network.map(|it| it.parts().0.size());
-        let usual = old.unwrap_or_else(|| Network::built_in().parts().0.size());
+    /// The shape that the options ask for. A checkpoint does not name its shape, and one of an
+    /// earlier version may have had other defaults or a second layer, so its size decides those.
+    fn shape(&self, network: Option<&Network>, saved: Option<&Saved>) -> Result<Shape, Failure> {
+        let asked = self.asked_shape(network.unwrap_or(&Network::built_in()).parts().0.size())?;
+        let Some(saved) = saved else { return Ok(asked) };
+        let earlier = self.asked_shape(EARLIER_SIZE).ok().filter(|_| network.is_none());
+        let layered = |shape: Shape| Shape::new(Size { hidden: HIDDEN, ..shape.size() });
+        let shapes = [Some(asked), earlier, layered(asked), earlier.and_then(layered)];
+        Ok(shapes.into_iter().flatten().find(|&it| saved.model(it).is_some()).unwrap_or(asked))
+    }
+
+    fn asked_shape(&self, usual: Size) -> Result<Shape, Failure> {
         let grown = |flag: &str, asked: Option<usize>, usual: usize| match asked {
-            Some(less) if less < usual && old.is_some() => {
+            Some(less) if less < usual && self.from.is_some() => {
                 Err(format!("the network of --from needs a --{flag} of {usual} or more"))
             }
             _ => Ok(asked.unwrap_or(usual)),
@@ -147,12 +175,9 @@ impl Train {
             hidden: 0,
             is_extended: self.extended || usual.is_extended,
         };
-        let shape = Shape::new(size).ok_or(
+        Ok(Shape::new(size).ok_or(
             "--width must be a multiple of 64 up to 1024, --relation-width a multiple of 64 up to \
              that, and --input-buckets 1, 4 or 8",
-        )?;
-        let mut model = Model::random(shape, &mut SmallRng::seed_from_u64(self.seed.into()));
-        network.inspect(|network| model.adopt(network));
-        Ok(model)
+        )?)
     }
 }

@@ -19,7 +19,7 @@ const MAX_READOUT: f32 = 128.0;
 /// From a new neuron to the output: about as much as a trained one has.
 const TWIN_WEIGHT: f32 = 0.2;
 
-/// Weights, or a slope for each. The shape has no second layer.
+/// Weights, or a slope for each. One with a second layer can only be exported.
 #[derive(Clone)]
 pub struct Model {
     pub shape: Shape,

@@ -3,7 +3,7 @@
 use std::fs;
 
 use chuhe::board::Position;
-use chuhe::eval::training::{BLOCK, BUCKETS, Shape, Size};
+use chuhe::eval::training::{BLOCK, BUCKETS, HIDDEN, Shape, Size};
 use chuhe::eval::{Evaluator, Network};
 use chuhe::plumbing::checksum;
 use clap::Parser;
@@ -219,16 +219,64 @@ fn a_trained_model_quantises_closely() {
 }
 
 #[test]
+fn a_second_layer_is_exported_in_the_units_of_the_format() {
+    let shape = Shape::new(Size { hidden: HIDDEN, ..Size::plain(64) }).unwrap();
+    let mut model = Model::zero(shape);
+    model.blocks.fill(Block([0.25; BLOCK]));
+    let network = Network::from_bytes(&model.export(300)).unwrap();
+    let [output, hidden] = [0, HIDDEN].map(|reader| shape.readout(BUCKETS - 1, reader).start);
+    let blocks =
+        [output, hidden, shape.output_biases(), shape.hidden_biases(), shape.hidden_outputs()];
+    assert_eq!(blocks.map(|block| network.parts().2[block][0]), [128, 64, 4080, 2032, 1020]);
+}
+
+/// A checkpoint of this version after five epochs.
+fn checkpoint_file(version: u8, numbers: impl Iterator<Item = f32>) -> Vec<u8> {
+    let words = [77, 5].into_iter().chain(numbers.map(f32::to_bits));
+    let body: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
+    [&b"CHUHE-CK"[..], &[version, 0], &checksum(&body).to_le_bytes(), &body].concat()
+}
+
+#[test]
+fn a_checkpoint_of_version_2_gives_its_network_in_the_shapes_that_its_options_meant() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let selfplay = ["lab", "selfplay", &path(""), "--seed=1", "--games=4", "--nodes=1"];
+    Command::parse_from(selfplay).run().unwrap();
+    let extended = Size { width: 64, input_buckets: 4, is_extended: true, ..Size::plain(0) };
+    let extended_flags = &["--width=64", "--input-buckets=4", "--extended"][..];
+    let sizes = [(Size::plain(128), &[][..]), (Size::plain(64), &["--width=64"])];
+    for (size, flags) in sizes.into_iter().chain([(extended, extended_flags)]) {
+        for hidden in [0, HIDDEN] {
+            let mut model = model(Size { hidden, ..size });
+            let mut optimiser = Optimiser::new(model.clone());
+            optimiser.compose(&mut model, |it| &it.average);
+            let blocks = optimiser.parameters.iter().map(|it| it.average);
+            let blocks = blocks.flat_map(|it| [it, Block::ZERO, Block::ZERO, it]);
+            fs::write(path("net.checkpoint"), checkpoint_file(2, blocks.flat_map(|it| it.0)))
+                .unwrap();
+
+            // At a rate of zero the later epochs change nothing. The run is killed after the first.
+            let words = ["lab", "train", &path(""), "-o", &path("net"), "--epochs=7", "--rate=0"];
+            let Command::Train(train) = Command::parse_from([&words, flags].concat()) else {
+                unreachable!()
+            };
+            train.run_until(6).unwrap();
+            train.run().unwrap();
+            assert!(fs::read(path("net")).unwrap() == model.export(300), "{:?}", model.shape);
+            assert_eq!(fs::exists(path("net.checkpoint")).unwrap(), hidden > 0);
+        }
+    }
+}
+
+#[test]
 fn checkpoints_of_versions_1_and_2_are_carried_on() {
     let count = (1224 + 1 + 8 + 1 + 14) * BLOCK;
     let layouts = [(1, 3, [67, 67, count + 134, count + 135]), (2, 4, [259, 451, 323, 387])];
     for (version, arrays, expected) in layouts {
-        let numbers = (0..arrays * count).map(|index| (index as f32).to_bits());
-        let body: Vec<u8> = [77, 5].into_iter().chain(numbers).flat_map(u32::to_le_bytes).collect();
         let folder = tempfile::tempdir().unwrap();
         let checkpoint = Checkpoint { path: folder.path().join("old"), run: 0 };
-        let file =
-            [&b"CHUHE-CK"[..], &[version, 0], &checksum(&body).to_le_bytes(), &body].concat();
+        let file = checkpoint_file(version, (0..arrays * count).map(|index| index as f32));
         fs::write(&checkpoint.path, file).unwrap();
 
         let mut parameters = Optimiser::new(model(Size::plain(64))).parameters;
