@@ -182,8 +182,8 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     first.scale = 300.0;
     let timid = Evaluator::Network(Network::from_bytes(&first.export(300)).unwrap());
     let labels = Labels { result_percent: 0, hindsight_percent: 0 };
-    let recipe = Recipe { labels, epochs: 4, rate: 0.0005, decay: 0.0, seed: 0, threads: 1 };
-    let trained = Trainer::new(recipe, &games, first).run(&folder.path().join("state"), 4).unwrap();
+    let recipe = Recipe { labels, epochs: 8, rate: 0.0002, decay: 0.0, seed: 0, threads: 1 };
+    let trained = Trainer::new(recipe, &games, first).run(&folder.path().join("state"), 8).unwrap();
     assert!(trained.losses[1] < 0.5 * trained.losses[0], "{:?}", trained.losses);
 
     let positions = learnt_positions(&games.held_out, labels);
