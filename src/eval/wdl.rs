@@ -4,9 +4,9 @@ use super::classical::{OPENING_PHASE, phase};
 use crate::board::Position;
 
 /// As `lab chances` fitted them to the network's games against itself at 2,000 nodes a move.
-const CAREFUL: WdlModel = WdlModel([[455.0, 98.0], [105.0, 117.0]]);
+const CAREFUL: WdlModel = WdlModel([[460.0, 114.0], [112.0, 120.0]]);
 /// The same at 300 nodes, where a lead is often thrown away, as it is between people.
-const HASTY: WdlModel = WdlModel([[496.0, 113.0], [82.0, 300.0]]);
+const HASTY: WdlModel = WdlModel([[459.0, 123.0], [73.0, 292.0]]);
 
 /// The chances of the side to move, in thousandths that add up to 1,000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
