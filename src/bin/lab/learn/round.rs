@@ -16,7 +16,7 @@ use crate::gauge::Outcomes;
 use crate::labels::{Games, Labels};
 use crate::selfplay::{Effort, Series, Starts};
 use crate::shard::{self, TrainingGame};
-use crate::train::{CONTINUING_RATE, DECAY, Model, Recipe, Trainer, fraction};
+use crate::train::{CONTINUING_RATE, Checkpoint, DECAY, Model, Recipe, Trainer, fraction};
 use crate::{Failure, write_whole};
 
 /// The shards of each step, which the threads share out. A fixed number makes the games the same
@@ -208,9 +208,10 @@ impl Round<'_> {
         // The settings and the shards may change between two runs, so the name depends on them.
         let start = checksum(&file_of(from));
         let run = checksum(format!("{recipe:?} {} {start}", games.positions()).as_bytes());
-        let checkpoint = self.games().join(format!("{run:08x}.checkpoint"));
-        let trained = Trainer::new(recipe, games, model).run(&checkpoint, recipe.epochs)?;
-        fs::remove_file(checkpoint)?;
+        let path = self.games().join(format!("{run:08x}.checkpoint"));
+        let checkpoint = Checkpoint::open(&path)?;
+        let trained = Trainer::new(recipe, games, model).run(checkpoint, recipe.epochs)?;
+        fs::remove_file(path)?;
         let file = trained.model.export(trained.held_scale());
         let gauge = self.gauge(Network::from_bytes(&file)?);
         Ok(Candidate { file, passes, losses: trained.losses, gauge })

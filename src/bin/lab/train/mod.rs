@@ -19,6 +19,7 @@ use rand::prelude::*;
 use crate::labels::{Games, Labels};
 use crate::{Failure, Origin, OutputFile, note};
 
+pub use checkpoint::Checkpoint;
 use checkpoint::Saved;
 pub use model::Model;
 pub use trainer::{Recipe, Trainer};
@@ -110,23 +111,23 @@ impl Train {
         let rate = rate.unwrap_or(if self.from.is_some() { CONTINUING_RATE } else { FIRST_RATE });
         let recipe = Recipe { labels, epochs, rate, decay, seed, threads: thread_count(jobs) };
         let network = self.from.as_deref().map(crate::open_trainable).transpose()?;
-        let mut checkpoint = self.output.clone();
-        checkpoint.as_mut_os_string().push(".checkpoint");
-        let saved = Saved::read(&checkpoint)?;
-        let shape = self.shape(network.as_ref(), saved.as_ref())?;
+        let mut checkpoint_path = self.output.clone();
+        checkpoint_path.as_mut_os_string().push(".checkpoint");
+        let checkpoint = Checkpoint::open(&checkpoint_path)?;
+        let shape = self.shape(network.as_ref(), checkpoint.saved.as_ref())?;
         let origin = Origin { command: "lab train", inputs: &self.shards, force: self.force };
         let mut output = OutputFile::create(&self.output, origin)?;
         output.check()?;
         if shape.size().hidden > 0
-            && let Some(saved) = &saved
-            && let Some(model) = saved.model(shape)
+            && let Some(saved) = &checkpoint.saved
         {
             note(format_args!(
                 "{}: a second layer cannot be trained further, so its network is written as it \
                  was after epoch {}",
-                checkpoint.display(),
+                checkpoint_path.display(),
                 saved.epochs
             ));
+            let model = saved.model(shape);
             output.write(&model.export(self.scale.unwrap_or(model.scale as u16)))?;
             return output.commit();
         }
@@ -139,13 +140,13 @@ impl Train {
         if let Some(folder) = &self.tables {
             games.add_solved(folder, seed)?;
         }
-        let trained = Trainer::new(recipe, &games, first).run(&checkpoint, last_epoch)?;
+        let trained = Trainer::new(recipe, &games, first).run(checkpoint, last_epoch)?;
         if last_epoch == epochs {
             let held = network.map(|_| trained.held_scale());
             let scale = self.scale.or(held).unwrap_or(trained.model.scale as u16);
             output.write(&trained.model.export(scale))?;
             output.commit()?;
-            std::fs::remove_file(checkpoint)?;
+            std::fs::remove_file(checkpoint_path)?;
         }
         Ok(())
     }
@@ -158,7 +159,7 @@ impl Train {
         let earlier = self.asked_shape(EARLIER_SIZE).ok().filter(|_| network.is_none());
         let layered = |shape: Shape| Shape::new(Size { hidden: HIDDEN, ..shape.size() });
         let shapes = [Some(asked), earlier, layered(asked), earlier.and_then(layered)];
-        Ok(shapes.into_iter().flatten().find(|&it| saved.model(it).is_some()).unwrap_or(asked))
+        Ok(shapes.into_iter().flatten().find(|&it| saved.fits(it)).unwrap_or(asked))
     }
 
     fn asked_shape(&self, usual: Size) -> Result<Shape, Failure> {

@@ -48,6 +48,11 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
+    pub fn parameter_count(shape: Shape) -> usize {
+        let placements = if shape.size().input_buckets > 1 { PLACEMENTS } else { 0 };
+        shape.blocks() + (Piece::COUNT + placements) * shape.row()
+    }
+
     pub fn new(Model { shape, mut blocks, .. }: Model) -> Self {
         let (row, buckets) = (shape.row(), shape.size().input_buckets);
         let squares = shape.blocks() + Piece::COUNT * row;
@@ -58,7 +63,7 @@ impl Optimiser {
             groups.extend((0..PLACEMENTS * row).map(|block| (squares + block, copies(block))));
             first_square = squares;
         }
-        blocks.resize(squares + groups.len(), Block::ZERO);
+        blocks.resize(Self::parameter_count(shape), Block::ZERO);
         for (piece, part) in
             Piece::ALL.into_iter().flat_map(|it| (0..row).map(move |part| (it, part)))
         {

@@ -1,6 +1,7 @@
 //! The trainer against the engine, against calculus and against being killed.
 
 use std::fs;
+use std::path::Path;
 
 use chuhe::board::Position;
 use chuhe::eval::training::{BLOCK, BUCKETS, HIDDEN, Shape, Size};
@@ -8,12 +9,14 @@ use chuhe::eval::{Evaluator, Network};
 use chuhe::plumbing::checksum;
 use clap::Parser;
 use rand::prelude::*;
+use tempfile::TempDir;
 
+use super::Train;
 use super::backprop::{Block, Pass, measure};
 use super::checkpoint::Checkpoint;
 use super::model::Model;
 use super::optimiser::{Optimiser, Step};
-use super::trainer::{Recipe, Samples, Trainer};
+use super::trainer::{Recipe, Samples, Trained, Trainer};
 use crate::Command;
 use crate::labels::{Games, Labels};
 use crate::openings::random_positions;
@@ -55,13 +58,31 @@ fn built_in() -> Model {
     model
 }
 
-fn self_play(seed: &str, games: &str) -> Games {
+fn folder_of_games(flags: &[&str]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().to_str().unwrap();
-    let words = ["lab", "selfplay", path, "--seed", seed, "--games", games, "--nodes=1"];
-    let words = words.into_iter().chain(["--whole-percent=100"]);
-    Command::parse_from(words).run().unwrap();
-    Games::read(&[path.into()], u64::MAX).unwrap()
+    let words = ["lab", "selfplay", folder.path().to_str().unwrap(), "--nodes=1"];
+    Command::parse_from([&words, flags].concat()).run().unwrap();
+    folder
+}
+
+fn self_play(seed: &str, games: &str) -> Games {
+    let folder = folder_of_games(&["--seed", seed, "--games", games, "--whole-percent=100"]);
+    Games::read(&[folder.path().into()], u64::MAX).unwrap()
+}
+
+/// The command that trains `output` on the games beside it.
+fn train_command(output: &Path, flags: &[&str]) -> Train {
+    let [games, output] = [output.parent().unwrap(), output].map(|it| it.to_str().unwrap());
+    match Command::parse_from([&["lab", "train", games, "-o", output], flags].concat()) {
+        Command::Train(train) => train,
+        _ => unreachable!(),
+    }
+}
+
+fn trained(recipe: Recipe, games: &Games, first: Model) -> Trained {
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = Checkpoint::open(&folder.path().join("state")).unwrap();
+    Trainer::new(recipe, games, first).run(checkpoint, recipe.epochs).unwrap()
 }
 
 fn learnt_positions(games: &[TrainingGame], labels: Labels) -> Vec<Position> {
@@ -148,17 +169,10 @@ fn what_one_bucket_learns_reaches_the_others() {
 
 #[test]
 fn training_carries_on_exactly_after_a_kill() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
-    let selfplay = ["lab", "selfplay", &path(""), "--seed=1", "--games=40", "--nodes=1"];
-    Command::parse_from(selfplay).run().unwrap();
+    let folder = folder_of_games(&["--seed=1", "--games=40"]);
+    let path = |name: &str| folder.path().join(name);
     let train = |name: &str, epochs: &str| {
-        let settings = ["--width=64", "--input-buckets=4", "-j2", "--epochs", epochs];
-        let words = ["lab", "train", &path(""), "-o", &path(name)];
-        match Command::parse_from(words.into_iter().chain(settings)) {
-            Command::Train(train) => train,
-            _ => unreachable!(),
-        }
+        train_command(&path(name), &["--width=64", "--input-buckets=4", "-j2", "--epochs", epochs])
     };
     train("whole", "6").run().unwrap();
     train("resumed", "6").run_until(4).unwrap();
@@ -169,7 +183,6 @@ fn training_carries_on_exactly_after_a_kill() {
 
 #[test]
 fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
-    let folder = tempfile::tempdir().unwrap();
     let mut games = self_play("1", "160");
     games.hold_out(self_play("2", "160"));
     assert_eq!((games.training.len(), games.held_out.len()), (160, 160));
@@ -183,7 +196,7 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     let timid = Evaluator::Network(Network::from_bytes(&first.export(300)).unwrap());
     let labels = Labels { result_percent: 0, hindsight_percent: 0 };
     let recipe = Recipe { labels, epochs: 8, rate: 0.0002, decay: 0.0, seed: 0, threads: 1 };
-    let trained = Trainer::new(recipe, &games, first).run(&folder.path().join("state"), 8).unwrap();
+    let trained = trained(recipe, &games, first);
     assert!(trained.losses[1] < 0.5 * trained.losses[0], "{:?}", trained.losses);
 
     let positions = learnt_positions(&games.held_out, labels);
@@ -198,11 +211,10 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
 #[test]
 fn a_trained_model_quantises_closely() {
     // A few steps take the built-in network's weights off the integers, as real training does.
-    let (folder, games) = (tempfile::tempdir().unwrap(), self_play("1", "40"));
+    let games = self_play("1", "40");
     let labels = Labels { result_percent: 15, hindsight_percent: 80 };
     let recipe = Recipe { labels, epochs: 8, rate: 0.002, decay: 0.0, seed: 0, threads: 1 };
-    let session = Trainer::new(recipe, &games, built_in());
-    let trained = session.run(&folder.path().join("state"), 8).unwrap();
+    let trained = trained(recipe, &games, built_in());
 
     let positions = learnt_positions(&games.training, labels);
     let file = trained.model.export(trained.model.scale as u16);
@@ -239,10 +251,8 @@ fn checkpoint_file(version: u8, numbers: impl Iterator<Item = f32>) -> Vec<u8> {
 
 #[test]
 fn a_checkpoint_of_version_2_gives_its_network_in_the_shapes_that_its_options_meant() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
-    let selfplay = ["lab", "selfplay", &path(""), "--seed=1", "--games=4", "--nodes=1"];
-    Command::parse_from(selfplay).run().unwrap();
+    let folder = folder_of_games(&["--seed=1", "--games=4"]);
+    let path = |name: &str| folder.path().join(name);
     let extended = Size { width: 64, input_buckets: 4, is_extended: true, ..Size::plain(0) };
     let extended_flags = &["--width=64", "--input-buckets=4", "--extended"][..];
     let sizes = [(Size::plain(128), &[][..]), (Size::plain(64), &["--width=64"])];
@@ -256,11 +266,9 @@ fn a_checkpoint_of_version_2_gives_its_network_in_the_shapes_that_its_options_me
             fs::write(path("net.checkpoint"), checkpoint_file(2, blocks.flat_map(|it| it.0)))
                 .unwrap();
 
-            // At a rate of zero the later epochs change nothing. The run is killed after the first.
-            let words = ["lab", "train", &path(""), "-o", &path("net"), "--epochs=7", "--rate=0"];
-            let Command::Train(train) = Command::parse_from([&words, flags].concat()) else {
-                unreachable!()
-            };
+            // At a rate of zero epochs 6 and 7 change nothing. The stop between them leaves a
+            // checkpoint of today's version in the old shape.
+            let train = train_command(&path("net"), &[&["--epochs=7", "--rate=0"], flags].concat());
             train.run_until(6).unwrap();
             train.run().unwrap();
             assert!(fs::read(path("net")).unwrap() == model.export(300), "{:?}", model.shape);
@@ -275,16 +283,23 @@ fn checkpoints_of_versions_1_and_2_are_carried_on() {
     let layouts = [(1, 3, [67, 67, count + 134, count + 135]), (2, 4, [259, 451, 323, 387])];
     for (version, arrays, expected) in layouts {
         let folder = tempfile::tempdir().unwrap();
-        let checkpoint = Checkpoint { path: folder.path().join("old"), run: 0 };
-        let file = checkpoint_file(version, (0..arrays * count).map(|index| index as f32));
-        fs::write(&checkpoint.path, file).unwrap();
+        let restore = |numbers: usize, parameters: &mut [_]| {
+            let path = folder.path().join("old");
+            fs::write(&path, checkpoint_file(version, (0..numbers).map(|it| it as f32))).unwrap();
+            Checkpoint::open(&path)?.restore(0, parameters)
+        };
 
         let mut parameters = Optimiser::new(model(Size::plain(64))).parameters;
-        assert_eq!(checkpoint.restore(&mut parameters).unwrap(), 5);
+        assert_eq!(restore(arrays * count, &mut parameters).unwrap(), 5);
         let second = parameters[1];
         let found = [second.weights, second.average, second.moments[0], second.moments[1]];
         assert_eq!(found.map(|block| block.0[3] as usize), expected);
         let mut wider = Optimiser::new(model(Size::plain(128))).parameters;
-        assert!(checkpoint.restore(&mut wider).unwrap_err().to_string().contains("other settings"));
+        for (numbers, parameters, cause) in [
+            (arrays * count, &mut wider, "other settings"),
+            (arrays * count + 1, &mut parameters, "damaged"),
+        ] {
+            assert!(restore(numbers, parameters).unwrap_err().to_string().contains(cause));
+        }
     }
 }

@@ -1,6 +1,5 @@
 //! Epochs of training: positions go through a shuffle buffer for each thread, and into batches.
 
-use std::path::Path;
 use std::time::Instant;
 
 use chuhe::board::Position;
@@ -75,8 +74,8 @@ impl<'a> Trainer<'a> {
         Self { recipe, games, optimiser: Optimiser::new(model.clone()), model, buffers, gradients }
     }
 
-    /// Trains up to `last_epoch`, going on from any checkpoint at `path`. The caller removes it.
-    pub fn run(mut self, path: &Path, last_epoch: u32) -> Result<Trained, Failure> {
+    /// Trains up to `last_epoch`, going on from the checkpoint. The caller removes its file.
+    pub fn run(mut self, mut checkpoint: Checkpoint, last_epoch: u32) -> Result<Trained, Failure> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.recipe.threads).build()?;
         pool.install(|| {
             let [first_loss, first_size] = self.measure_held_out();
@@ -84,12 +83,12 @@ impl<'a> Trainer<'a> {
             note(format_args!("{positions} positions; held-out loss at the start: {first_loss:.6}"));
             // The first loss identifies the first model and the games.
             let run = format!("{:?} {:?} {positions} {first_loss:.6}", self.recipe, self.model.shape);
-            let checkpoint = Checkpoint { path: path.into(), run: chuhe::plumbing::checksum(run.as_bytes()) };
-            for epoch in checkpoint.restore(&mut self.optimiser.parameters)? + 1..=last_epoch {
+            let run = chuhe::plumbing::checksum(run.as_bytes());
+            for epoch in checkpoint.restore(run, &mut self.optimiser.parameters)? + 1..=last_epoch {
                 let started = Instant::now();
                 let loss = self.train_epoch(epoch);
                 let speed = positions as f64 / started.elapsed().as_secs_f64();
-                checkpoint.save(epoch, &self.optimiser.parameters)?;
+                checkpoint.save(run, epoch, &self.optimiser.parameters)?;
                 let [held_out, _] = self.measure_held_out();
                 note(format_args!(
                     "epoch {epoch}: loss {loss:.6}, held out {held_out:.6}, {speed:.0} positions a second"
