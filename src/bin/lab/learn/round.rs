@@ -212,7 +212,7 @@ impl Round<'_> {
         let checkpoint = Checkpoint::open(&path)?;
         let trained = Trainer::new(recipe, games, model).run(checkpoint, recipe.epochs)?;
         fs::remove_file(path)?;
-        let file = trained.model.export(trained.held_scale());
+        let file = trained.export(trained.held_scale());
         let gauge = self.gauge(Network::from_bytes(&file)?);
         Ok(Candidate { file, passes, losses: trained.losses, gauge })
     }

@@ -144,7 +144,7 @@ impl Train {
         if last_epoch == epochs {
             let held = network.map(|_| trained.held_scale());
             let scale = self.scale.or(held).unwrap_or(trained.model.scale as u16);
-            output.write(&trained.model.export(scale))?;
+            output.write(&trained.export(scale))?;
             output.commit()?;
             std::fs::remove_file(checkpoint_path)?;
         }

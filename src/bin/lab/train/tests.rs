@@ -201,7 +201,7 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
 
     let positions = learnt_positions(&games.held_out, labels);
     let scale = trained.held_scale();
-    let held = Evaluator::Network(Network::from_bytes(&trained.model.export(scale)).unwrap());
+    let held = Evaluator::Network(Network::from_bytes(&trained.export(scale)).unwrap());
     let [before, after] = [timid, held].map(|evaluator| {
         positions.iter().map(|it| f64::from(evaluator.evaluate(it).abs())).sum::<f64>()
     });
@@ -216,8 +216,8 @@ fn a_trained_model_quantises_closely() {
     let recipe = Recipe { labels, epochs: 8, rate: 0.002, decay: 0.0, seed: 0, threads: 1 };
     let trained = trained(recipe, &games, built_in());
 
-    let positions = learnt_positions(&games.training, labels);
-    let file = trained.model.export(trained.model.scale as u16);
+    let positions = learnt_positions(&self_play("2", "40").training, labels);
+    let file = trained.export(trained.model.scale as u16);
     let evaluator = Evaluator::Network(Network::from_bytes(&file).unwrap());
     let (mut miss, mut size) = (0.0, 0.0);
     for (position, score) in positions.iter().zip(scores(&trained.model, &positions)) {
@@ -227,7 +227,7 @@ fn a_trained_model_quantises_closely() {
             (miss, size) = (miss + (quantised as f32 - score).abs(), size + score.abs());
         }
     }
-    assert!(miss < 0.02 * size, "{miss} of {size}");
+    assert!(miss < 0.01 * size, "{miss} of {size}");
 }
 
 #[test]
@@ -258,7 +258,10 @@ fn a_checkpoint_of_version_2_gives_its_network_in_the_shapes_that_its_options_me
     let sizes = [(Size::plain(128), &[][..]), (Size::plain(64), &["--width=64"])];
     for (size, flags) in sizes.into_iter().chain([(extended, extended_flags)]) {
         for hidden in [0, HIDDEN] {
+            // Weights that the file holds exactly leave its biases nothing to make up for.
             let mut model = model(Size { hidden, ..size });
+            model.blocks[model.shape.readout(0, 0).start].0[0] = 1.0;
+            model.adopt(&Network::from_bytes(&model.export(300)).unwrap());
             let mut optimiser = Optimiser::new(model.clone());
             optimiser.compose(&mut model, |it| &it.average);
             let blocks = optimiser.parameters.iter().map(|it| it.average);

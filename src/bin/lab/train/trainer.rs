@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use chuhe::board::Position;
-use chuhe::eval::training::{self, Input, Perspective, Relations, Shape};
+use chuhe::eval::Network;
+use chuhe::eval::training::{self, BUCKETS, Input, Perspective, Relations, Shape};
 use rand::prelude::*;
 use rayon::prelude::*;
 
@@ -26,6 +27,8 @@ const BUFFER_SLICES: usize = 32_768;
 const WARM_UP_SHARE: f32 = 0.03;
 /// The result is the mean of the weights over this last share of the run.
 const AVERAGED_SHARE: f32 = 0.4;
+/// The games on which the effect of rounding the weights is measured, at most.
+const ROUNDING_GAMES: usize = 4096;
 
 /// How to train.
 #[derive(Clone, Copy, Debug)]
@@ -54,9 +57,22 @@ pub struct Trained {
     pub losses: [f64; 2],
     /// The factor by which the held-out scores have grown, on average.
     growth: f64,
+    /// For each output bucket, how much lower its mean output is once the weights are rounded.
+    rounding_losses: [f32; BUCKETS],
 }
 
 impl Trained {
+    /// The network file, in which an output of 1 is a score of `score`.
+    ///
+    /// The weights to the output are rounded coarsely, and neurons are never negative, so the errors
+    /// add up to an offset for the side to move. The output's biases take it back.
+    pub fn export(&self, score: u16) -> Vec<u8> {
+        let mut model = self.model.clone();
+        let biases = &mut model.blocks[self.model.shape.output_biases()].0;
+        biases.iter_mut().zip(self.rounding_losses).for_each(|(bias, loss)| *bias += loss);
+        model.export(score)
+    }
+
     /// The scale that keeps the scores as large as they were before. The search's margins and the
     /// chances are tuned to their size.
     pub fn held_scale(&self) -> u16 {
@@ -96,8 +112,27 @@ impl<'a> Trainer<'a> {
             }
             let [loss, size] = self.measure_held_out();
             let growth = if first_size > 0.0 { size / first_size } else { 1.0 };
-            Ok(Trained { model: self.model, losses: [first_loss, loss], growth })
+            let rounding_losses = self.measure_rounding()?;
+            Ok(Trained { model: self.model, losses: [first_loss, loss], growth, rounding_losses })
         })
+    }
+
+    /// For each output bucket, the mean output of `model` less that of its file.
+    fn measure_rounding(&self) -> Result<[f32; BUCKETS], Failure> {
+        let (model, games) = (&self.model, &self.games.training);
+        let mut rounded = Model::zero(model.shape);
+        rounded.adopt(&Network::from_bytes(&model.export(model.scale as u16))?);
+        let mut samples = Samples::default();
+        for game in games.iter().step_by(games.len().div_ceil(ROUNDING_GAMES)) {
+            samples.add_game(model.shape, self.recipe.labels, game, |_| true);
+        }
+        let (mut pass, mut totals) = (Pass::new(model.shape), [(0.0, 0); BUCKETS]);
+        for sample in (0..samples.entries.len()).map(|index| samples.at(index)) {
+            let loss = pass.forward(model, sample) - pass.forward(&rounded, sample);
+            let (total, count) = &mut totals[sample.bucket];
+            (*total, *count) = (*total + f64::from(loss / model.scale), *count + 1);
+        }
+        Ok(totals.map(|total| mean([total]) as f32))
     }
 
     /// The mean loss and the mean size of a score, for the averaged weights, which it leaves in `model`.
