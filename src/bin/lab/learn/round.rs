@@ -203,14 +203,13 @@ impl Round<'_> {
         games: &Games,
         recipe: Recipe,
     ) -> Result<Candidate, Failure> {
-        let mut model = Model::zero(from.parts().0);
-        model.adopt(from);
         // The settings and the shards may change between two runs, so the name depends on them.
         let start = checksum(&file_of(from));
         let run = checksum(format!("{recipe:?} {} {start}", games.positions()).as_bytes());
         let path = self.games().join(format!("{run:08x}.checkpoint"));
         let checkpoint = Checkpoint::open(&path)?;
-        let trained = Trainer::new(recipe, games, model).run(checkpoint, recipe.epochs)?;
+        let trained =
+            Trainer::new(recipe, games, Model::of(from)).run(checkpoint, recipe.epochs)?;
         fs::remove_file(path)?;
         let file = trained.export(trained.held_scale());
         let gauge = self.gauge(Network::from_bytes(&file)?);

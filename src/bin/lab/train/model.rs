@@ -33,6 +33,13 @@ impl Model {
         Self { shape, scale: FIRST_SCALE, blocks: vec![Block::ZERO; shape.blocks()] }
     }
 
+    /// The weights of `network`, in its own shape.
+    pub fn of(network: &Network) -> Self {
+        let mut model = Self::zero(network.parts().0);
+        model.adopt(network);
+        model
+    }
+
     /// Every input bucket starts with the same weights.
     pub fn random(shape: Shape, rng: &mut impl Rng) -> Self {
         let (mut model, bucket) = (Self::zero(shape), PLACEMENTS * shape.row());

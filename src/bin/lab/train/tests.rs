@@ -52,12 +52,6 @@ fn gradient(model: &Model, samples: &Samples) -> Model {
     gradient
 }
 
-fn built_in() -> Model {
-    let mut model = Model::zero(Network::built_in().parts().0);
-    model.adopt(&Network::built_in());
-    model
-}
-
 fn folder_of_games(flags: &[&str]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     let words = ["lab", "selfplay", folder.path().to_str().unwrap(), "--nodes=1"];
@@ -188,7 +182,7 @@ fn training_lowers_the_loss_on_unseen_games_and_holds_the_scale() {
     assert_eq!((games.training.len(), games.held_out.len()), (160, 160));
 
     // The built-in network with its scores cut to a third has something to learn from any games.
-    let mut first = built_in();
+    let mut first = Model::of(&Network::built_in());
     for block in (0..BUCKETS).flat_map(|bucket| first.shape.readout(bucket, 0)) {
         first.blocks[block].0.iter_mut().for_each(|weight| *weight /= 3.0);
     }
@@ -214,7 +208,7 @@ fn a_trained_model_quantises_closely() {
     let games = self_play("1", "40");
     let labels = Labels { result_percent: 15, hindsight_percent: 80 };
     let recipe = Recipe { labels, epochs: 8, rate: 0.002, decay: 0.0, seed: 0, threads: 1 };
-    let trained = trained(recipe, &games, built_in());
+    let trained = trained(recipe, &games, Model::of(&Network::built_in()));
 
     let positions = learnt_positions(&self_play("2", "40").training, labels);
     let file = trained.export(trained.model.scale as u16);

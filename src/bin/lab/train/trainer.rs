@@ -58,7 +58,7 @@ pub struct Trained {
     /// The factor by which the held-out scores have grown, on average.
     growth: f64,
     /// For each output bucket, how much lower its mean output is once the weights are rounded.
-    rounding_losses: [f32; BUCKETS],
+    shortfalls: [f32; BUCKETS],
 }
 
 impl Trained {
@@ -69,7 +69,7 @@ impl Trained {
     pub fn export(&self, score: u16) -> Vec<u8> {
         let mut model = self.model.clone();
         let biases = &mut model.blocks[self.model.shape.output_biases()].0;
-        biases.iter_mut().zip(self.rounding_losses).for_each(|(bias, loss)| *bias += loss);
+        biases.iter_mut().zip(self.shortfalls).for_each(|(bias, shortfall)| *bias += shortfall);
         model.export(score)
     }
 
@@ -112,25 +112,24 @@ impl<'a> Trainer<'a> {
             }
             let [loss, size] = self.measure_held_out();
             let growth = if first_size > 0.0 { size / first_size } else { 1.0 };
-            let rounding_losses = self.measure_rounding()?;
-            Ok(Trained { model: self.model, losses: [first_loss, loss], growth, rounding_losses })
+            let shortfalls = self.measure_rounding()?;
+            Ok(Trained { model: self.model, losses: [first_loss, loss], growth, shortfalls })
         })
     }
 
     /// For each output bucket, the mean output of `model` less that of its file.
     fn measure_rounding(&self) -> Result<[f32; BUCKETS], Failure> {
         let (model, games) = (&self.model, &self.games.training);
-        let mut rounded = Model::zero(model.shape);
-        rounded.adopt(&Network::from_bytes(&model.export(model.scale as u16))?);
+        let rounded = Model::of(&Network::from_bytes(&model.export(model.scale as u16))?);
         let mut samples = Samples::default();
         for game in games.iter().step_by(games.len().div_ceil(ROUNDING_GAMES)) {
             samples.add_game(model.shape, self.recipe.labels, game, |_| true);
         }
         let (mut pass, mut totals) = (Pass::new(model.shape), [(0.0, 0); BUCKETS]);
         for sample in (0..samples.entries.len()).map(|index| samples.at(index)) {
-            let loss = pass.forward(model, sample) - pass.forward(&rounded, sample);
+            let shortfall = pass.forward(model, sample) - pass.forward(&rounded, sample);
             let (total, count) = &mut totals[sample.bucket];
-            (*total, *count) = (*total + f64::from(loss / model.scale), *count + 1);
+            (*total, *count) = (*total + f64::from(shortfall / model.scale), *count + 1);
         }
         Ok(totals.map(|total| mean([total]) as f32))
     }
